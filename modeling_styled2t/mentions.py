@@ -4,15 +4,15 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from .cues import naming
+from .lexicon import UNSPACED
 from .pairs import Pair, attribute_name, flag_value, is_title
-from .polarity import claims
+from .polarity import Claim, claims
 
 Span = tuple[int, int]
 
-# Scripts written without spaces have no word boundaries.
-_UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"
-_LETTER = rf"[^\W\d_{_UNSPACED}]"
-_ALNUM = rf"[^\W_{_UNSPACED}]"
+_LETTER = rf"[^\W\d_{UNSPACED}]"
+_ALNUM = rf"[^\W_{UNSPACED}]"
 # A number, a word or a mark. A hyphen inside a word counts as a space, unless it joins numbers.
 _PIECE = re.compile(rf"\d+|{_LETTER}+|[^\s-]|(?<!{_ALNUM})-|-(?!{_ALNUM})|(?<=\d)-(?=\d)")
 _PLAIN_MARKS = str.maketrans("’‘′“”″‐‑–—", "'''\"\"\"----")
@@ -76,8 +76,15 @@ def _is_bare(value: str) -> bool:
     return _kind(value, 0) == "letter" or bool(re.fullmatch(r"[\d.,]+", value))
 
 
-def _locate_flag(text: str, attribute: str, wanted: bool, values: list[Span]) -> Span | None:
-    found = claims(text, attribute)
+def flag_claims(text: str, attribute: str, pairs: Sequence[Pair]) -> list[Claim]:
+    """What the text says of a yes/no attribute. "Battery capacity" is not about "battery"."""
+    found, own = claims(text, attribute), attribute_name(attribute)
+    names = {attribute_name(name) for name, _ in pairs} if found else set()
+    others = [span for name in names if name not in own for span in occurrences(text, name)]
+    return [c for c in found if not any(_within((c.start, c.end), span) for span in others)]
+
+
+def _locate_flag(found: list[Claim], wanted: bool, values: list[Span]) -> Span | None:
     own = [c for c in found if not any(_within((c.start, c.end), span) for span in values)]
     found = own or found
     fullest = max((claim.words for claim in found), default=0)
@@ -85,6 +92,26 @@ def _locate_flag(text: str, attribute: str, wanted: bool, values: list[Span]) ->
     if found and all(claim.affirmed == wanted for claim in found):
         return found[0].start, found[0].end
     return None
+
+
+def _has_digit(value: str) -> bool:
+    return any(map(str.isdigit, value))
+
+
+def _shared_out(
+    text: str, pairs: Sequence[Pair], places: dict[int, list[Span]]
+) -> dict[int, Span | None]:
+    """Equal numbers need a place each, and take the one that names their attribute best."""
+    fits = {
+        (index, span): naming(text, *span, attribute_name(pairs[index][0]))
+        for index, spans in places.items()
+        for span in spans
+    }
+    given: dict[int, Span | None] = dict.fromkeys(places)
+    for index, span in sorted(fits, key=fits.__getitem__, reverse=True):
+        if given[index] is None and span not in given.values():
+            given[index] = span
+    return given
 
 
 def mentions(text: str, pairs: Sequence[Pair]) -> list[Span | None]:
@@ -97,20 +124,29 @@ def mentions(text: str, pairs: Sequence[Pair]) -> list[Span | None]:
     places = [occurrences(text, value) if flag_value(value) is None else [] for _, value in pairs]
     every = [(span, pairs[index][0]) for index, spans in enumerate(places) for span in spans]
     taken: set[Span] = set()
+    equals: dict[str, dict[int, list[Span]]] = {}
     result: list[Span | None] = []
     for (attribute, value), spans in zip(pairs, places, strict=True):
         wanted = flag_value(value)
         if wanted is not None:
-            result.append(_locate_flag(text, attribute, wanted, [span for span, _ in every]))
+            found = flag_claims(text, attribute, pairs)
+            result.append(_locate_flag(found, wanted, [span for span, _ in every]))
             continue
         ranked = []
         for span in spans:
             hosts = [name for outer, name in every if outer != span and _within(span, outer)]
-            if not hosts or not (_is_bare(value) or attribute in hosts):
+            measured = _has_digit(value) and not any(map(is_title, hosts))  # "5 V" in "3 to 5 V"
+            if not hosts or not (_is_bare(value) or measured or attribute in hosts):
                 ranked.append((bool(hosts), span in taken, span))
         best = min(ranked)[2] if ranked else None
+        if _has_digit(value) or value.lower() == "none":
+            equals.setdefault(value.casefold(), {})[len(result)] = [span for *_, span in ranked]
         taken.update([best] if best else [])
         result.append(best)
+    for group in equals.values():
+        if len({pairs[index][0] for index in group}) > 1:
+            for index, span in _shared_out(text, pairs, group).items():
+                result[index] = span
     return result
 
 

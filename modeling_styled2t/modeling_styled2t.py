@@ -7,13 +7,21 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
-from transformers import BartConfig, BartModel, Cache, GenerationConfig, GenerationMixin
+from transformers import (
+    BartConfig,
+    BartModel,
+    Cache,
+    GenerationConfig,
+    GenerationMixin,
+    LogitsProcessorList,
+)
 from transformers import initialization as init
 from transformers.modeling_outputs import BaseModelOutput
 from transformers.models.bart.modeling_bart import BartPreTrainedModel, shift_tokens_right
 from transformers.utils import ModelOutput, logging
 
 from .configuration_styled2t import StyleD2TConfig
+from .decoding_guard import GUARD_INPUTS, DecodingGuard
 from .pipeline_styled2t import StyleD2TPipeline  # noqa: F401  (so that it is saved with us)
 from .planner import IGNORE, PLANNERS, GraphLayer, planned_token_order
 from .style_encoder import STYLE_SOURCES, StyleEncoder, StyleTable
@@ -267,7 +275,17 @@ class StyleD2TModel(BartPreTrainedModel, GenerationMixin):
 
     @torch.no_grad()
     def generate(self, inputs: Tensor | None = None, *args: Any, **kwargs: Any) -> Any:
-        """The stock `generate()`. With `return_dict_in_generate`, the result also has `plan`."""
+        """The stock `generate()`. With `return_dict_in_generate`, the result also has `plan`.
+
+        It obeys the processor's `guard=True`. With `guard_end=False` a text may then end while
+        a value is missing.
+        """
+        end = self.config.eos_token_id if kwargs.pop("guard_end", True) else None
+        if GUARD_INPUTS[0] in kwargs:
+            budget, values, names, banned = map(kwargs.pop, GUARD_INPUTS)
+            guard = DecodingGuard(budget, values, names, banned, end)
+            others = kwargs.get("logits_processor") or ()
+            kwargs["logits_processor"] = LogitsProcessorList([guard, *others])
         input_ids = kwargs.pop("input_ids", inputs)
         conditions = {name: kwargs.pop(name, None) for name in ("attention_mask", *_CONDITIONS)}
         plan = kwargs.pop("plan", None)

@@ -10,6 +10,7 @@ Record = Mapping[str, Any] | Sequence[Sequence[Any]]
 
 _FLAGS = {"yes": True, "true": True, "no": False, "false": False}
 _TITLES = frozenset({"title", "name", "product", "product name", "product title", "item name"})
+_MAKERS = frozenset("brand vendor manufacturer maker designer author publisher artist".split())
 
 
 def as_pairs(record: Record) -> list[Pair]:
@@ -57,6 +58,11 @@ def attribute_name(attribute: str) -> str:
 def flag_value(value: str) -> bool | None:
     """True or False for a yes/no value, None for any other."""
     return _FLAGS.get(value.strip().lower())
+
+
+def is_maker(attribute: str) -> bool:
+    """Whether the attribute names who made or sells the product."""
+    return attribute_name(attribute).removesuffix(" name") in _MAKERS
 
 
 def is_title(attribute: str) -> bool:

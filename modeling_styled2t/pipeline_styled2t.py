@@ -1,20 +1,25 @@
 """The `stylized-data-to-text` pipeline: products in, checked texts out."""
 
 import hashlib
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Generator, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from transformers import LogitsProcessorList, Pipeline
 
-from .checks import faults
+from .composing import Brief, Draft, Request, compose, compose_within
 from .mentions import coverage
 from .pairs import Pair, Record, as_pairs
 from .processing_styled2t import StyleD2TProcessor
-from .sampling import SeededChoice
+from .sampling import SeededChoice, Start
+from .spelling import with_acronyms
 
 _BATCH_SIZE = 32
-_MIN_P = 0.3
+_Job = Generator[Request, Draft, dict[str, Any]]
+
+
+def _texts(value: str | Sequence[str] | None) -> list[str]:
+    return [value] if isinstance(value, str) else list(value or ())
 
 
 @dataclass(frozen=True)
@@ -24,17 +29,22 @@ class _Options:
     plan: Sequence[int] | None = None
     keep_order: bool = False
     guard: bool = True
-    candidates: int = 4
+    candidates: int = 5
+    alternatives: int = 0
+    ban: str | Sequence[str] = ()
+    max_chars: int | None = None
     seed: int = 0
     generation: Mapping[str, Any] = field(default_factory=dict)
 
-
-@dataclass(frozen=True)
-class _Draft:
-    pairs: list[Pair]
-    plan: list[int]
-    text: str = ""
-    warnings: Sequence[str] = ()
+    def __post_init__(self) -> None:
+        if self.style is not None and self.reference:
+            raise ValueError("Pass a style or a reference, not both.")
+        if self.generation.get("num_return_sequences", 1) != 1:
+            raise ValueError("For several texts of a product, pass alternatives.")
+        if self.candidates < 1 or self.alternatives < 0 or (self.max_chars or 1) < 1:
+            raise ValueError("candidates and max_chars must be 1 or more, alternatives 0 or more.")
+        if not all(phrase.strip() for phrase in _texts(self.ban)):
+            raise ValueError("A banned phrase is empty. Give a word or a phrase.")
 
 
 class StyleD2TPipeline(Pipeline):
@@ -44,7 +54,11 @@ class StyleD2TPipeline(Pipeline):
         style: A trained voice's name. The default is the model's first.
         reference: In place of `style`, a text in the wanted voice, or several.
         plan: Pair indices to state first. `keep_order` keeps the whole input order.
-        guard: Write a text again while it has warnings, up to `candidates` tries.
+        guard: Constrain decoding, and write a pair again while its sentence has a fault, up to
+            `candidates` tries. Without it, faults are only warned of.
+        ban: Phrases that the text must not hold.
+        max_chars: The last-planned pairs are left out until the text is no longer.
+        alternatives: How many further texts to return, under `alternatives`.
         seed: Varies the opening and the later tries. A product's text does not depend on its batch.
         Any other option goes to `generate()`. With `do_sample=False` the first try is greedy.
 
@@ -61,21 +75,14 @@ class StyleD2TPipeline(Pipeline):
     processor: StyleD2TProcessor
 
     def __call__(self, inputs: Any, batch_size: int | None = None, **kwargs: Any) -> Any:
-        settings = self._forward_params | kwargs
+        settings = self._forward_params | {k: v for k, v in kwargs.items() if v is not None}
         own = {f.name: settings.pop(f.name) for f in fields(_Options) if f.name in settings}
         options = _Options(**own, generation=settings)
-        if options.style is not None and options.reference:
-            raise ValueError("Pass a style or a reference, not both.")
-        if settings.get("num_return_sequences", 1) != 1:
-            raise ValueError("The pipeline gives one text a product. Call it with other seeds.")
-        if options.candidates < 1:
-            raise ValueError(f"candidates must be 1 or more, not {options.candidates}.")
         if not isinstance(inputs, Mapping | str):
             inputs = list(inputs)
         single = _is_one_product(inputs)
-        drafts = self.preprocess([inputs] if single else inputs, options=options)
-        size = batch_size or self._batch_size or _BATCH_SIZE
-        results = self.postprocess(self._forward(drafts, options, size), style=self._style(options))
+        jobs = self.preprocess([inputs] if single else inputs, options)
+        results = self._forward(jobs, options, batch_size or self._batch_size or _BATCH_SIZE)
         return results[0] if single else results
 
     def _sanitize_parameters(self, **kwargs: Any) -> tuple[dict, dict, dict]:
@@ -83,84 +90,136 @@ class StyleD2TPipeline(Pipeline):
 
     def _style(self, options: _Options) -> str | None:
         """The voice's name; for a reference, the name that the style classifier gives it."""
-        inputs = self._inputs([_Draft([("title", "?")], [])], options)
+        inputs = self._inputs([Request([("title", "?")], [], "", 0)], replace(options, guard=False))
         if options.reference and inputs["reference_mask"].any():
             style = self.model.encode(**inputs).style
             return self.processor.styles[int(self.model.style.classify(style).argmax())]
         return options.style or self.processor.styles[0]
 
-    def preprocess(self, records: Iterable[Record], options: _Options) -> list[_Draft]:
-        drafts = []
-        for pairs in map(as_pairs, records):
-            given = range(len(pairs)) if options.keep_order else options.plan
-            try:
-                self.processor.pair_tokens(pairs)
-            except ValueError as error:
-                drafts.append(_Draft(pairs, [], warnings=[str(error)]))
-            else:
-                drafts.append(_Draft(pairs, self.processor.check_plan(given, pairs)))
-        return drafts
+    def preprocess(self, records: Iterable[Record], options: _Options) -> list[_Job]:
+        style = self._style(options)
+        return [self._job(pairs, style, options) for pairs in map(as_pairs, records)]
 
-    def _forward(self, drafts: list[_Draft], options: _Options, size: int) -> list[_Draft]:
-        best = list(drafts)
-        waiting = [index for index, draft in enumerate(drafts) if not draft.warnings]
-        waiting.sort(key=lambda index: len(str(drafts[index].pairs)))
-        for attempt in range(options.candidates if options.guard else 1):
-            for start in range(0, len(waiting), size):
-                batch = waiting[start : start + size]
-                written = self._write([drafts[index] for index in batch], options, attempt)
-                for index, draft in zip(batch, written, strict=True):
-                    if not attempt or len(draft.warnings) < len(best[index].warnings):
-                        best[index] = draft
-            waiting = [index for index in waiting if best[index].warnings]
-        return best
+    def _job(self, pairs: list[Pair], style: str | None, options: _Options) -> _Job:
+        result = {"pairs": list(map(list, pairs)), "plan": [], "style": style, "text": ""}
+        result |= {"coverage": 0.0, "warnings": []}
+        result |= {"alternatives": []} if options.alternatives else {}
+        try:
+            lengths = self.processor.pair_lengths(pairs)
+        except ValueError as error:
+            return result | {"warnings": [str(error)]}
+        given = range(len(pairs)) if options.keep_order else options.plan
+        licence = self.processor.licence(pairs, _texts(options.reference))
+        brief = Brief(pairs, lengths, self.processor.check_plan(given, pairs), licence)
+        tries = options.candidates if options.guard else 1
+        brief = replace(brief, ban=_texts(options.ban), guard=options.guard, tries=tries)
+        drafts: dict[str, Draft] = {}
+        for take in range(1 + 2 * options.alternatives):
+            again = replace(brief, first_attempt=take * tries)
+            limit = options.max_chars
+            draft = yield from compose_within(again, limit) if limit else compose(again)
+            first = next(iter(drafts.values()), draft)
+            if len(self._warnings(brief, draft, limit)) <= len(self._warnings(brief, first, limit)):
+                drafts.setdefault(draft.text, draft)
+            if len(drafts) > options.alternatives:
+                break
+        return result | self.postprocess(brief, list(drafts.values()), options)
 
-    def _inputs(self, drafts: list[_Draft], options: _Options) -> Any:
+    def _forward(self, jobs: list[_Job], options: _Options, size: int) -> list[dict[str, Any]]:
+        """Run the jobs together: in each round, their requests are batched by length."""
+        results: list[Any] = [None] * len(jobs)
+        answers: dict[int, Any] = dict.fromkeys(range(len(jobs)))
+        while answers:
+            requests = {}
+            for at, answer in answers.items():
+                try:
+                    requests[at] = jobs[at].send(answer)
+                except StopIteration as done:
+                    results[at] = done.value
+            answers = {}
+            for again in (False, True):
+                rows = [at for at, request in requests.items() if bool(request.attempt) == again]
+                rows.sort(key=lambda at: len(str(requests[at].pairs)))
+                for batch in (rows[start : start + size] for start in range(0, len(rows), size)):
+                    drafts = self._write([requests[at] for at in batch], options)
+                    answers |= zip(batch, drafts, strict=True)
+        return results
+
+    def _inputs(self, requests: list[Request], options: _Options) -> Any:
         return self.processor(
-            data=[draft.pairs for draft in drafts],
+            data=[request.pairs for request in requests],
             reference=[options.reference],
             style=options.style,
-            plan=[draft.plan for draft in drafts],
+            plan=[request.plan for request in requests],
+            guard=options.guard,
+            ban=_texts(options.ban) if options.guard else (),
         ).to(self.device)
 
-    def _write(self, drafts: list[_Draft], options: _Options, attempt: int) -> list[_Draft]:
-        inputs = self._inputs(drafts, options)
+    def _write(self, requests: list[Request], options: _Options) -> list[Draft]:
+        inputs, settings = self._inputs(requests, options), dict(options.generation)
         # Only a text that runs away reaches its limit, which is its own and not the batch's.
         limits = (2 * inputs["attention_mask"].sum(1) + 64).clamp(max=self.processor.max_length)
-        settings = dict(options.generation)
         if settings.keys() & {"max_length", "max_new_tokens"}:
             limits.fill_(self.processor.max_length)
         else:
             settings["max_length"] = int(limits.max())
-        if attempt or not settings.keys() & {"do_sample", "num_beams", "logits_processor"}:
-            # A first try draws only its opening, so that a catalogue does not always begin alike.
-            seeds = [_seed(options.seed, attempt, draft.pairs) for draft in drafts]
-            choice = LogitsProcessorList([SeededChoice(seeds, _MIN_P, None if attempt else 1)])
-            settings |= {"logits_processor": choice, "num_beams": 1, "do_sample": False}
-        output = self.model.generate(**inputs, **settings, return_dict_in_generate=True)
-        written = []
-        for row, draft in enumerate(drafts):
-            ids = output.sequences[row, : limits[row]]
-            text = self.processor.decode(ids, skip_special_tokens=True)
-            warnings = faults(text, draft.pairs)
-            if self.model.config.eos_token_id not in ids[1:]:
-                warnings.append("the text reached the length limit and is unfinished")
-            plan = output["plan"][row, : len(draft.pairs)].tolist()
-            written.append(replace(draft, plan=plan, text=text, warnings=warnings))
-        return written
-
-    def postprocess(self, drafts: list[_Draft], style: str | None) -> list[dict[str, Any]]:
-        return [
-            {
-                "pairs": [list(pair) for pair in draft.pairs],
-                "plan": draft.plan,
-                "style": style,
-                "text": draft.text,
-                "coverage": coverage(draft.text, draft.pairs) if draft.text else 0.0,
-                "warnings": list(draft.warnings),
-            }
-            for draft in drafts
+        # A first try draws only its opening, so that a catalogue does not always begin alike.
+        sampled = None if requests[0].attempt else 1
+        if sampled and settings.keys() & {"do_sample", "num_beams", "logits_processor"}:
+            sampled = 0
+        else:
+            settings |= {"num_beams": 1, "do_sample": False}
+        starts = [
+            Start(
+                self.processor.opening_ids(r.opening),
+                sampled,
+                _seed(options.seed, r.attempt, r.pairs),
+            )
+            for r in requests
         ]
+        choosers = [*settings.pop("logits_processor", ()), SeededChoice(starts)]
+        output = self.model.generate(
+            **inputs,
+            **settings,
+            logits_processor=LogitsProcessorList(choosers),
+            guard_end=False,  # a further part states a missing value better than a text held open
+            return_dict_in_generate=True,
+        )
+        drafts = []
+        for row, request in enumerate(requests):
+            ids = output.sequences[row, : limits[row]]
+            text = with_acronyms(
+                self.processor.decode(ids, skip_special_tokens=True), request.pairs
+            )
+            plan = output["plan"][row, : len(request.pairs)].tolist()
+            drafts.append(Draft(text, plan, self.model.config.eos_token_id in ids[1:]))
+        return drafts
+
+    @staticmethod
+    def _warnings(brief: Brief, draft: Draft, max_chars: int | None) -> list[str]:
+        reasons = {
+            f"not stated: {name}: {value}": f"left out for length: {name}: {value}"
+            for name, value in (brief.pairs[at] for at in draft.left_out)
+        }
+        warnings = [reasons.get(fault, fault) for fault in brief.faults(draft)]
+        if max_chars and len(draft.text) > max_chars:
+            warnings.append(f"longer than {max_chars} characters, even with one pair")
+        return warnings
+
+    def postprocess(self, brief: Brief, drafts: list[Draft], options: _Options) -> dict[str, Any]:
+        best, others = drafts[0], [draft.text for draft in drafts[1:]]
+        warnings = self._warnings(brief, best, options.max_chars)
+        if language := self.processor.other_language(brief.pairs):
+            warnings.insert(
+                0, f"the input seems to be in {language}, which the model has not learned"
+            )
+        return {
+            "plan": best.plan,
+            "text": best.text,
+            "coverage": coverage(best.text, brief.pairs) if best.text else 0.0,
+            "warnings": warnings,
+            **({"alternatives": others} if options.alternatives else {}),
+        }
 
     def save_pretrained(self, save_directory: Any, **kwargs: Any) -> None:
         """Write a full folder: weights, processor, logic graph and code."""

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from numbers import Integral
 from typing import Any
 
@@ -10,13 +11,18 @@ from torch import Tensor
 from transformers import BatchFeature, ProcessorMixin
 from transformers.utils import cached_file
 
+from .constraints import Constraints
+from .language import other_language
 from .logic_graph import LogicGraph
 from .mentions import held_by_title
 from .pairs import Pair, Record, as_pairs, attribute_name, flag_value
 from .planner import IGNORE
+from .vocabulary import Licence
 
 GRAPH_FILE = "logic_graph.json"
 _HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "token", "revision", "subfolder")
+_constraints = lru_cache(maxsize=4)(Constraints)
+_as_set = lru_cache(maxsize=4)(lambda text: frozenset(text.split()))
 
 
 def _padded(rows: Sequence[Sequence[int]], fill: int, width: int = 0) -> Tensor:
@@ -41,6 +47,8 @@ class StyleD2TProcessor(ProcessorMixin):
         styles: The model's style names, in its order.
         max_length: The most tokens in a product, a reference or a text. More is an error.
         mark_repeats: Tell the model which values the title already holds.
+        voice_words: The words that the guard lets a text add to its input, parted by spaces.
+            Training fills it in. If it is empty, only the words that state a fact are refused.
     """
 
     def __init__(
@@ -49,11 +57,13 @@ class StyleD2TProcessor(ProcessorMixin):
         styles: Sequence[str] = ("default",),
         max_length: int = 1024,
         mark_repeats: bool = True,
+        voice_words: str = "",
     ) -> None:
         super().__init__(tokenizer)
         self.styles = list(styles)
         self.max_length = max_length
         self.mark_repeats = mark_repeats
+        self.voice_words = voice_words
         self.logic_graph = LogicGraph()
 
     def __call__(
@@ -64,6 +74,8 @@ class StyleD2TProcessor(ProcessorMixin):
         plan: Sequence[Sequence[int] | None] | None = None,
         target: str | Sequence[str] | None = None,
         return_tensors: str = "pt",
+        guard: bool = False,
+        ban: str | Sequence[str] = (),
     ) -> BatchFeature:
         """Make a padded batch.
 
@@ -74,6 +86,8 @@ class StyleD2TProcessor(ProcessorMixin):
                 label for the style losses. With neither, the first style is used.
             plan: For each product, pair indices to state first. The planner orders the rest.
             target: For each product, the text to learn, returned as `labels`.
+            guard: Add the tensors with which `generate()` keeps to the input's facts.
+            ban: Phrases that a guarded `generate()` does not write.
         """
         if return_tensors != "pt":
             raise ValueError("return_tensors can only be 'pt'.")
@@ -99,7 +113,22 @@ class StyleD2TProcessor(ProcessorMixin):
         if target is not None:
             texts = _for_each_row(target, count, "target")
             batch["labels"] = _padded([self.text_ids(text) for text in texts], IGNORE)
+        if ban and not guard:
+            raise ValueError("`ban` needs guard=True.")
+        if guard:
+            licences = list(map(self.licence, products, references))
+            constraints = _constraints(self.tokenizer, _as_set(self.voice_words))
+            batch |= constraints(products, licences, [ban] if isinstance(ban, str) else ban)
         return BatchFeature(batch)
+
+    def licence(self, pairs: Sequence[Pair], references: Sequence[str] = ()) -> Licence:
+        return Licence.of(pairs, _as_set(self.voice_words), references)
+
+    def other_language(self, pairs: Sequence[Pair]) -> str | None:
+        def is_token(word: str) -> bool:
+            return min(len(self.text_tokens(spelt)) for spelt in (word, word.capitalize())) == 1
+
+        return other_language(pairs, _as_set(self.voice_words), is_token)
 
     def style_id(self, name: str) -> int:
         if name not in self.styles:
@@ -133,6 +162,23 @@ class StyleD2TProcessor(ProcessorMixin):
         ids = [self.tokenizer.cls_token_id, *self.text_tokens(text), self.tokenizer.sep_token_id]
         self._check_length(len(ids), f"The text {text[:30]!r}…")
         return ids
+
+    def opening_ids(self, text: str) -> list[int]:
+        """Token ids of the start of a text."""
+        return [self.tokenizer.cls_token_id, *(self.text_tokens(text) if text else ())]
+
+    def pair_lengths(self, pairs: Sequence[Pair]) -> list[int]:
+        """In tokens. A pair must leave room for a text that states it."""
+        if not pairs:
+            raise ValueError("The product has no attribute with a value.")
+        lengths = [len(self.text_tokens(f"{attribute_name(n)}: {value}")) + 2 for n, value in pairs]
+        for (name, _), length in zip(pairs, lengths, strict=True):
+            if length > self.max_length // 3:
+                raise ValueError(
+                    f"{name} has {length} tokens, and the most for one value is "
+                    f"{self.max_length // 3}. Shorten it, or exclude it."
+                )
+        return lengths
 
     def pair_tokens(self, pairs: Sequence[Pair]) -> list[list[int]]:
         """Token ids of each pair. Each ends in the separator, which no value can spell."""

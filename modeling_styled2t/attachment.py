@@ -1,0 +1,106 @@
+"""Whether a text ties each value to its own attribute, judged by the words around the value."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from .cues import BREAK, MEASURES, cues
+from .lexicon import words
+from .mentions import Span
+from .pairs import Pair, attribute_name, flag_value, is_maker, is_title
+
+_COUNTING = frozenset("count quantity qty pieces pack year".split())  # as in "a set of 20"
+_CODE = re.compile(r"(?=.*\d)[\w./#-]+")
+_QUANTITY = re.compile(r"[\d.,]+ ?(\D+)")
+
+
+@dataclass(frozen=True)
+class _Run:
+    """Values of one attribute that the text lists together."""
+
+    attribute: str
+    pair: Pair
+    start: int
+    end: int
+
+
+def _runs(pairs: Sequence[Pair], spans: Sequence[Span | None], text: str) -> list[_Run]:
+    placed = [(span, pair) for span, pair in zip(spans, pairs, strict=True) if span]
+    runs: list[_Run] = []
+    for (start, end), pair in sorted(placed, key=lambda item: (item[0][0], -item[0][1])):
+        name = attribute_name(pair[0])
+        if runs and start < runs[-1].end:
+            continue  # inside a longer value
+        listed = runs and re.fullmatch(r"[\s,/]*(?:and|or)?\s*", text[runs[-1].end : start])
+        if listed and runs[-1].attribute == name:
+            runs[-1] = _Run(name, runs[-1].pair, runs[-1].start, end)
+        else:
+            runs.append(_Run(name, pair, start, end))
+    return runs
+
+
+def _around(text: str, runs: list[_Run], at: int) -> set[str]:
+    """The cues in a run's own phrase. Those that it shares with their owner are left out."""
+    found: set[str] = set()
+    theirs: set[str] = set()
+    for other, side in ((at - 1, -1), (at + 1, 0)):
+        neighbour = runs[other] if 0 <= other < len(runs) else None
+        if side:
+            gap = text[neighbour.end if neighbour else 0 : runs[at].start]
+        else:
+            gap = text[runs[at].end : neighbour.start if neighbour else len(text)]
+        parts = BREAK.split(gap)
+        found |= cues(parts[side])
+        if neighbour and len(parts) == 1:
+            theirs |= cues(neighbour.attribute)
+    return found - (theirs - cues(runs[at].attribute))
+
+
+def _needs_its_name(pair: Pair, pairs: Sequence[Pair]) -> bool:
+    """A bare code, or a quantity in a unit that another attribute has too."""
+    if _COUNTING & set(words(attribute_name(pair[0]))):
+        return False
+    unit = _QUANTITY.fullmatch(pair[1])
+    if not unit:
+        return bool(_CODE.fullmatch(pair[1])) and "size" not in attribute_name(pair[0])
+    others = (_QUANTITY.fullmatch(value) for name, value in pairs if name != pair[0])
+    return any(other and other[1] == unit[1] for other in others)
+
+
+def _is_unclear(pair: Pair, said: set[str], pairs: Sequence[Pair]) -> bool:
+    """With only these words of its attribute, the value could be another's: "weighs 4 kg"
+    is no package weight where there is a weight too."""
+    if not said:
+        return _needs_its_name(pair, pairs)
+    alike = (name for name, value in pairs if name != pair[0] and re.search(r"\d", value))
+    return bool(re.search(r"\d", pair[1])) and any(said <= cues(attribute_name(n)) for n in alike)
+
+
+def attachment_faults(
+    text: str, pairs: Sequence[Pair], spans: Sequence[Span | None]
+) -> Iterator[str]:
+    """`spans` are the pairs' mentions."""
+    runs = _runs(pairs, spans, text)
+    rivals = {
+        attribute_name(name): cues(attribute_name(name))
+        for name, value in pairs
+        if flag_value(value) is None and not is_title(name)
+    }
+    for at, run in enumerate(runs):
+        attribute, value = run.pair
+        credited = re.search(r"\b(?:by|from) $", text[: run.start]) or text[run.end :][:1] in "'’"
+        if (
+            is_title(attribute)
+            or flag_value(value) is not None
+            or (is_maker(attribute) and credited)
+        ):
+            continue
+        near, own = _around(text, runs, at), rivals[run.attribute]
+        said = own & (near | cues(value))
+        measured = _QUANTITY.fullmatch(value) and not said and own and "size" not in run.attribute
+        others = rivals | ({name: cues(name) for name in MEASURES} if measured else {})
+        named = [n for n, its in others.items() if its - own and its <= near and said <= its]
+        if named and not (own and said == own and own - others[named[0]]):
+            yield f"tied to {named[0]}: {attribute}: {value}"
+        elif said != own and not is_maker(attribute) and _is_unclear(run.pair, said, pairs):
+            yield f"not tied to its attribute: {attribute}: {value}"

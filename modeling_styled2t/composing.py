@@ -1,0 +1,182 @@
+"""From a product to a checked text: sound sentences are kept, and the model goes on from there.
+
+A long product is written in parts, and a pair that came out wrong is tried again with fewer
+beside it. Each later part begins with the first sentence, forced, so that it reads as a sequel.
+These functions are generators. They yield a `Request` and are sent its `Draft`, so that the
+pipeline can batch the requests of many products.
+"""
+
+import re
+from collections import Counter
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass, replace
+
+from .checks import errors, omissions
+from .mentions import mentions, occurrences
+from .pairs import Pair, is_title
+from .vocabulary import Licence
+
+_PART_PAIRS, _PART_TOKENS = 11, 130
+_FEWEST_NEW = 4  # pairs in a later part, however many the first sentence holds
+_SENTENCE_END = re.compile(r"[.!?][\"'”’)]?(?=\s+[^\sa-z])|[。！？]")
+
+
+@dataclass(frozen=True)
+class Request:
+    pairs: list[Pair]
+    plan: list[int]  # the pairs to state first
+    opening: str  # the text begins so
+    attempt: int
+
+
+@dataclass(frozen=True)
+class Draft:
+    text: str
+    plan: list[int]
+    finished: bool = True
+    left_out: Sequence[int] = ()  # on purpose, for length
+
+
+@dataclass(frozen=True)
+class Brief:
+    """A product, and what was asked of its text. `lengths` are the pairs', in tokens."""
+
+    pairs: list[Pair]
+    lengths: list[int]
+    plan: list[int]
+    licence: Licence
+    ban: Sequence[str] = ()
+    guard: bool = True
+    tries: int = 1
+    first_attempt: int = 0
+
+    def errors(self, text: str) -> list[str]:
+        return errors(text, self.pairs, self.licence, self.ban)
+
+    def faults(self, draft: Draft) -> list[str]:
+        cut = [] if draft.finished else ["the text reached the length limit and is unfinished"]
+        return [*omissions(draft.text, self.pairs), *self.errors(draft.text), *cut]
+
+    def stated(self, text: str) -> set[int]:
+        return {at for at, span in enumerate(mentions(text, self.pairs)) if span}
+
+    def only(self, kept: list[int]) -> "Brief":
+        """These pairs alone, in this order."""
+        pairs, lengths = [self.pairs[i] for i in kept], [self.lengths[i] for i in kept]
+        return replace(self, pairs=pairs, lengths=lengths, plan=list(range(len(kept))))
+
+
+Writing = Generator[Request, Draft, Draft]
+
+
+def sentences(text: str, pairs: Sequence[Pair]) -> list[str]:
+    """Pieces that join to the text again. A full stop inside a value ends none."""
+    values = [span for _, value in pairs for span in occurrences(text, value)]
+    ends = [m.end() for m in _SENTENCE_END.finditer(text)]
+    ends = [end for end in ends if not any(start < end < stop for start, stop in values)]
+    pieces = (text[start:end] for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
+    return [piece for piece in pieces if piece.strip()]
+
+
+def _next_part(brief: Brief, waiting: list[int], lead: int, tried: int) -> list[int]:
+    """As many pairs as the model writes well, with an attribute's values kept together."""
+    most = (
+        max(1, max(_PART_PAIRS - lead, _FEWEST_NEW) >> tried) if lead or tried > 1 else _PART_PAIRS
+    )
+    part: list[int] = []
+    weight = 0.0
+    for at in waiting:
+        listed = bool(part) and brief.pairs[part[-1]][0] == brief.pairs[at][0]
+        weight += 0.25 if listed else 1  # a further size or colour is little trouble
+        tokens = sum(brief.lengths[i] for i in [*part, at])
+        if part and ((weight > most and not listed) or tokens > _PART_TOKENS * (1 + listed / 2)):
+            break
+        part.append(at)
+    return part
+
+
+def _request(brief: Brief, lead: list[int], part: list[int], opening: str, tried: int) -> Request:
+    given = [at for at in brief.plan if at in part]
+    places = sorted([*lead, *part])
+    plan = [places.index(at) for at in [*lead, *given]]
+    return Request([brief.pairs[i] for i in places], plan, opening, brief.first_attempt + tried)
+
+
+def _extended(brief: Brief, kept: list[str], fresh: list[str]) -> list[str]:
+    """The sentences so far, and those of `fresh` that bring no error."""
+    kept = list(kept)
+    for sentence in fresh:
+        text = "".join(kept)
+        said_before = sentence.strip() in map(str.strip, kept)
+        sound = not brief.errors(text + sentence) and brief.stated(text) <= brief.stated(
+            text + sentence
+        )
+        if not said_before and (sound or not brief.guard):
+            kept.append(sentence)
+        elif not kept:
+            break  # what follows leans on the first sentence
+    return kept
+
+
+def _without_closing(brief: Brief, kept: list[str]) -> list[str]:
+    """Less the last sentences that state nothing, which would stand in mid-text."""
+    stated = brief.stated("".join(kept))
+    while kept and brief.stated("".join(kept[:-1])) >= stated:
+        kept = kept[:-1]
+    return kept
+
+
+def _opening(brief: Brief, kept: list[str]) -> str:
+    """The sentences up to the first that states a pair."""
+    counts = (n for n in range(1, len(kept) + 1) if brief.stated("".join(kept[:n])))
+    return "".join(kept[: next(counts, 0)])
+
+
+def compose(brief: Brief) -> Writing:
+    """The text. If the guard is on it has no error, unless no first sentence was sound."""
+    titles = [at for at, (name, _) in enumerate(brief.pairs) if is_title(name)][:1]
+    waiting = list(dict.fromkeys([*titles, *brief.plan, *range(len(brief.pairs))]))
+    kept: list[str] = []
+    tried, planned, drafts = Counter[int](), [], []
+    while waiting:
+        kept = _without_closing(brief, kept)
+        opening = _opening(brief, kept)
+        lead = [at for at in planned if at in brief.stated(opening)]
+        part = _next_part(brief, waiting, len(lead), tried[waiting[0]])
+        draft = yield _request(brief, lead, part, opening, tried[waiting[0]])
+        order = [sorted([*lead, *part])[at] for at in draft.plan]
+        whole = not drafts and len(part) == len(brief.pairs)
+        if whole and not (brief.guard and brief.faults(draft)):
+            return draft
+        drafts.append(draft)
+        fresh = sentences(draft.text.removeprefix(opening), brief.pairs)
+        kept = _extended(brief, kept, fresh if draft.finished else fresh[:-1])
+        stated = brief.stated("".join(kept))
+        planned += [at for at in order if at in stated and at not in planned]
+        tried.update(part)
+        waiting = [at for at in waiting if at not in stated and tried[at] < brief.tries]
+    plan = list(dict.fromkeys([*planned, *brief.plan, *range(len(brief.pairs))]))
+    if brief.stated("".join(kept)):
+        return Draft("".join(kept).strip(), plan)
+    return replace(min(drafts, key=lambda draft: len(brief.faults(draft))), plan=plan)
+
+
+def compose_within(brief: Brief, max_chars: int) -> Writing:
+    """Drop the flourishes, and then the last-planned pairs, until the text is short enough."""
+    draft = yield from compose(brief)
+    plan, short = draft.plan, brief
+    order = list(plan)
+    while len(draft.text) > max_chars:
+        pieces = _without_closing(short, sentences(draft.text, brief.pairs))
+        if pieces and len("".join(pieces)) <= max_chars:
+            draft = replace(draft, text="".join(pieces))
+            break
+        if len(order) == 1:
+            break
+        fitting = len(short.stated(draft.text[: max_chars - 1]))
+        needed = sorted(order, key=lambda at: not is_title(brief.pairs[at][0]))
+        wanted = needed[: max(1, min(fitting + 1, len(order) - 1))]
+        order = [at for at in order if at in wanted]
+        short = brief.only(order)
+        draft = yield from compose(short)
+    return replace(draft, plan=plan, left_out=[at for at in plan if at not in order])

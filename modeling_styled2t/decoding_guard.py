@@ -1,0 +1,105 @@
+"""The guard while decoding: it sees token ids alone, and keeps no state, so beams work too."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+import torch
+from torch import Tensor
+from transformers import LogitsProcessor
+
+GUARD_INPUTS = ("guard_budget", "guard_values", "guard_names", "guard_banned")
+UNLIMITED = 255
+_COMMITTED = 3  # after so many of its tokens a value has begun, even if they are common words
+_PATIENCE = 24  # tokens for each value, after which a text may end without them all
+
+
+def _spelt(ids: Iterable[int]) -> str:
+    """A character for each id, so that Python's string search finds runs of tokens."""
+    return "".join(chr(id_) for id_ in ids if id_ >= 0)
+
+
+def _begun(text: str, phrase: str) -> Iterator[int]:
+    """The lengths of the phrase's beginnings with which the text ends."""
+    if text and text[-1] in phrase:
+        yield from (n for n in range(1, len(phrase) + 1) if text.endswith(phrase[:n]))
+
+
+@dataclass(frozen=True)
+class _Rules:
+    """One product's."""
+
+    limits: dict[str, int]  # of the tokens that have one
+    values: list[list[str]]  # the spellings of each
+    names: list[str]
+    banned: list[str]
+
+    def missing(self, text: str) -> list[list[str]]:
+        return [forms for forms in self.values if not any(form in text for form in forms)]
+
+    def continuations(self, text: str, missing: list[list[str]]) -> list[int]:
+        """The only tokens that may come next, when a value has begun. Else none."""
+        begun = [
+            n
+            for forms in missing
+            for form in forms
+            for n in _begun(text, form)
+            if n >= _COMMITTED or any(token in self.limits for token in form[:n])
+        ]
+        if not begun:
+            return []
+        phrases = [*(form for forms in self.values for form in forms), *self.names]
+        rests = [p[n:] for p in phrases for n in _begun(text, p) if n >= max(begun)]
+        return [ord(rest[0]) for rest in rests] if all(rests) else []
+
+    def refused(self, text: str) -> list[int]:
+        spent = [
+            t for t, count in Counter(text).items() if count >= self.limits.get(t, len(text) + 1)
+        ]
+        ending = [phrase[-1] for phrase in self.banned if text.endswith(phrase[:-1])]
+        return list(map(ord, [*spent, *ending]))
+
+
+class DecodingGuard(LogitsProcessor):
+    """Keeps a text to its input's numbers, names and claims, and its values to their spelling.
+
+    Args:
+        budget: [B, V], how often each token may be used.
+        values: [B, K, S, L], the spellings of each value. One that has begun is finished.
+        names: [B, N, L], attribute names, which may begin as a value does.
+        banned: [B, N, L], runs of tokens that are never finished.
+        end: The id that is held back while a value is missing, if any.
+    """
+
+    def __init__(
+        self, budget: Tensor, values: Tensor, names: Tensor, banned: Tensor, end: int | None
+    ) -> None:
+        def phrases(rows: Sequence[Sequence[int]]) -> list[str]:
+            return list(dict.fromkeys(filter(None, map(_spelt, rows))))
+
+        self._never, self._end, self._rules = budget == 0, end, []
+        for row, counts in enumerate(budget):
+            limited = ((counts > 0) & (counts < UNLIMITED)).nonzero().squeeze(1)
+            limits = dict(zip(map(chr, limited.tolist()), counts[limited].tolist(), strict=True))
+            spellings = list(filter(None, map(phrases, values[row].tolist())))
+            others = phrases(names[row].tolist()), phrases(banned[row].tolist())
+            self._rules.append(_Rules(limits, spellings, *others))
+
+    def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
+        copies = len(input_ids) // len(self._rules)
+        refused = torch.ones_like(scores, dtype=torch.bool)  # a model may have spare ids
+        refused[:, : self._never.shape[1]] = self._never.repeat_interleave(copies, dim=0)
+        for row, ids in enumerate(input_ids.tolist()):
+            rules, text = self._rules[row // copies], _spelt(ids)
+            missing = rules.missing(text)
+            if wanted := rules.continuations(text, missing):
+                refused[row] = True
+                refused[row, wanted] = False
+                continue
+            refused[row, rules.refused(text)] = True
+            patience = sum(_PATIENCE + len(forms[0]) for forms in rules.values)
+            if self._end is not None and missing and len(text) < patience:
+                refused[row, self._end] = True
+        guarded = scores.masked_fill(refused, -torch.inf)
+        # When another processor forces a token, as at the length limit, it has its way.
+        return torch.where(guarded.amax(-1, keepdim=True).isfinite(), guarded, scores)
