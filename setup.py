@@ -14,7 +14,7 @@ setup(
     python_requires=">=3.11",
     # `metrics` goes inside `tonewright`, since users have a metrics.py of their own.
     packages=[
-        *find_packages(include=["tonewright*", "modeling_*", "datasets_scripts"]),
+        *find_packages(include=["tonewright*", "modeling_*", "datasets_scripts*"]),
         "tonewright.metrics",
     ],
     package_dir={"tonewright.metrics": "metrics"},
@@ -28,9 +28,12 @@ setup(
         "accelerate>=1.16,<2",
         "charset-normalizer>=3.4,<4",
         "datasets>=5.2,<6",
+        "defusedxml>=0.7,<0.8",  # openpyxl uses it, when present, against XML bombs
         "evaluate>=0.4.6,<0.5",
         "networkx>=3.2,<4",
+        "openpyxl>=3.1,<3.2",
         "peft>=0.22,<1",
+        "pyarrow>=21,<28",
         "pyyaml>=6,<7",
         "rouge-score>=0.1.2,<0.2",
         "sacrebleu>=2.4,<3",

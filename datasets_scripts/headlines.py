@@ -1,15 +1,17 @@
 """Read headlines from a text file, one a line, or from a column of a table."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 
 from .errors import InputError
-from .products import plain_text
+from .formats.lines import Lines
+from .formats.text import Source, decoded
+from .markup import plain_text
 from .sources import TABLE_SUFFIXES
-from .tables import Row, Table, parse_table, read_text
+from .tables import Table, as_table, is_binary, is_json, read_table
 
 _COLUMNS = ("headline", "title", "plain", "text", "source", "headlines", "post_title", "subject")
 
@@ -19,23 +21,26 @@ class Headline:
     id: str
     text: str
     error: str | None = None
+    rows: tuple[int, ...] = field(default=(), compare=False)
 
 
-def headline_table(name: str, text: str, column: str | None = None) -> Table:
+def headline_table(
+    path: str | Path | Source, column: str | None = None, sheet: str | None = None
+) -> Table:
     """A text file becomes a table of one column, with a row for every line, empty ones too."""
-    if not text.strip():
-        raise InputError(f"{name} is empty. Give a file with one headline a line.")
-    lines = re.split(r"\r\n|[\r\n]", re.sub(r"(?:\r\n|[\r\n])\Z", "", text))
-    header = {cell.strip(' "').lower() for cell in re.split(r"[,;\t|]", lines[0])}
-    is_json = re.match(r'\s*(?:\[\s*)?\{\s*"', text)
-    if (
-        column
-        or is_json
-        or header & {"headline", "title"}
-        or Path(name).suffix.lower() in TABLE_SUFFIXES
-    ):
-        return parse_table(name, text)
-    return Table(name, [Row(n, n, [("headline", line.strip())]) for n, line in enumerate(lines, 1)])
+    source = path if isinstance(path, Source) else Source(path)
+    if column or sheet or is_binary(source) or source.suffix in TABLE_SUFFIXES:
+        return read_table(source, sheet)
+    text = decoded(source)
+    if not text.head().strip():
+        raise InputError(f"{source.name} is empty. Give a file with one headline a line.")
+    header = {
+        cell.strip(' "').lower() for cell in re.split(r"[,;\t|]", text.head().splitlines()[0])
+    }
+    if is_json(text) or header & {"headline", "title"}:
+        return read_table(source)
+    lines = Lines(text)
+    return as_table(source, lines, lines.rows())
 
 
 def find_column(table: Table, asked: str | None, usual: Sequence[str]) -> str | None:
@@ -62,11 +67,13 @@ def headline_column(table: Table, asked: str | None) -> str:
 
 def read_headlines(path: str | Path, column: str | None = None) -> list[Headline]:
     """Every row in order, less HTML tags. The id is the column `id`, else the row's number."""
-    table = headline_table(*read_text(path), column)
-    column, headlines = headline_column(table, column), []
+    table = headline_table(path, column)
+    return list(table_headlines(table, headline_column(table, column)))
+
+
+def table_headlines(table: Table, column: str) -> Iterator[Headline]:
     for row in table.rows:
         cell, error = row.get(column), row.error
         if not isinstance(cell, str):
             cell, error = "", f"{table.name}, line {row.line}: {column} is not text. Mend that row."
-        headlines.append(Headline(str(row.get("id") or row.number), plain_text(cell), error))
-    return headlines
+        yield Headline(row.text("id") or str(row.number), plain_text(cell), error, (row.number,))

@@ -1,4 +1,4 @@
-"""The notations in which public data-to-text sets write their pairs."""
+"""The notations in which public data-to-text sets and shop exports write pairs in one cell."""
 
 import re
 
@@ -7,6 +7,9 @@ from modeling_styled2t.pairs import Pair, as_pairs
 _ACT = re.compile(r"(?P<act>\w+)\((?P<slots>.*)\)", re.DOTALL)
 _SLOT = re.compile(r"(?P<name>[^\[\],]+)\[(?P<value>[^\[\]]*)\]\s*(?:,|$)")
 _LIST_SLOTS = frozenset({"genres", "platforms", "player_perspective"})  # in ViGGO
+_CODE = re.compile(r"(?:^|,)([A-Za-z]\w*+)=")
+_QUOTED = re.compile(r'"((?:[^"]|"")*+)"')
+_QUOTED_VALUES = re.compile(rf"{_QUOTED.pattern}(?:\|{_QUOTED.pattern})*+(?=,|\Z)")
 ACT = "dialogue act"
 
 
@@ -41,3 +44,21 @@ def parse_advertisegen(text: str) -> list[Pair]:
         else:
             raise ValueError(f"expected attribute#value at {part[:30]!r}")
     return list(dict.fromkeys(as_pairs(pairs)))
+
+
+def parse_assignments(text: str) -> list[tuple[str, list[str]]]:
+    """Magento's `material=Wool|Cotton,care=Wash cold, dry flat`, with values quoted or not.
+
+    A comma with no `code=` after it is part of a value. Text before the first code is dropped.
+    """
+    found, start = [], 0
+    while code := _CODE.search(text, start):
+        if quoted := _QUOTED_VALUES.match(text, code.end()):
+            values = [value.replace('""', '"') for value in _QUOTED.findall(quoted[0])]
+            start = quoted.end()
+        else:
+            following = _CODE.search(text, code.end())
+            start = following.start() if following else len(text)
+            values = text[code.end() : start].split("|")
+        found.append((code[1], [value.strip() for value in values if value.strip()]))
+    return found

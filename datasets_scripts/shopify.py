@@ -1,74 +1,125 @@
 """Shopify's product export: one product over several rows, among many columns that are no facts."""
 
+import json
 import re
 from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
 
-from .products import Product, Selection, plain_text, tidy_pairs
+from .formats.rows import column_key
+from .products import Product, Selection, old_copy, tidy_pairs
+from .shops.facts import best_category, is_bookkeeping, is_link
+from .shops.families import families
 from .tables import Row, Table
 
 _HANDLE = ("handle", "url handle")
 _BODY = ("body (html)", "description")
-_FACTS = frozenset({"title", "vendor", "type"})
-_OPTION = re.compile(r"option(\d) value")
+_OWN = ("body (html)", "option1 name", "variant sku", "variant price", "url handle")
+_FACTS = frozenset({"title", "vendor", "type", "producttype", "customproducttype"})
+_CATEGORIES = frozenset({"productcategory", "standardizedproducttype", "standardproducttype"})
+_OPTION = re.compile(r"option(\d)value")
+# "Fit (product.metafields.custom.fit)", the same without a label, and "Metafield: custom.fit […]".
 _METAFIELD = re.compile(
-    r"(?P<label>.*?) ?\(?product\.metafields\.(?P<space>[^.]+)\.(?P<key>[^)]+)\)?"
+    r"(?i)(?P<label>.*?)[\W_]*(?:(?:product|variant)[\W_]*)?metafields?[\W_]+(?P<path>[^()\[\]]+)"
 )
 # Metafields that apps fill: feeds, search, reviews and recommendations.
 _APP_SPACES = re.compile(
-    r"mm-google|mc-facebook|shopify--|reviews|global|seo|judgeme|spr|yotpo|loox"
+    r"(?i)mm.google|mc.facebook|shopify(?:--|__|\W*discovery)|reviews|global|seo|judgeme|spr\b|yotpo"
+    r"|loox|okendo|stamped|klaviyo|app--|title.tag|description.tag|msft|bing"
 )
-_NOT_TEXT = re.compile(r"gid://|https?://|[\[{]")
+_UNITS = {"millimeters": "mm", "centimeters": "cm", "meters": "m", "inches": "in", "feet": "ft"}
+_UNITS |= {"grams": "g", "kilograms": "kg", "ounces": "oz", "pounds": "lb", "milliliters": "ml"}
 
 
 def is_shopify(table: Table) -> bool:
     """A mug has a handle too, so the export is known by a second column of its own."""
-    columns = {column.lower() for column in table.columns}
-    own = {"body (html)", "option1 name", "variant sku", "variant price", "url handle"}
-    return bool(columns & set(_HANDLE)) and bool(columns & own)
+    by_metafield = any(_metafield(column) for column in table.columns)
+    return bool(table.column(*_HANDLE) and (table.column(*_OWN) or by_metafield))
+
+
+def description_column(table: Table) -> str:
+    return table.column(*_BODY) or ("Description" if table.column("url handle") else "Body (HTML)")
 
 
 def shopify_products(table: Table, selection: Selection) -> Iterator[Product]:
     """Products in the order of their first rows. A product's rows need not be adjacent."""
-    groups: dict[str, list[Row]] = {}
-    for row in table.rows:
-        groups.setdefault(str(row.get(*_HANDLE) or row.number), []).append(row)
-    for handle, rows in groups.items():
-        error = next((row.error for row in rows if row.error), None)
-        if not error and not _first(rows, "title"):
+    for family in families(table, lambda row: row.text(*_HANDLE) or f"\n{row.number}"):
+        rows, error = family.rows, family.error
+        titled = [row for row in rows if row.get("title")]
+        if not error and not titled:
             error = f"{table.name}, line {rows[0].line}: no Title. Fill it in, or mend the Handle."
-        pairs = [] if error else tidy_pairs(_facts(rows, selection))
-        yield Product(handle, pairs, plain_text(_first(rows, *_BODY)), error)
-
-
-def option_names(table: Table) -> set[str]:
-    """Options can be excluded by name, though they are not columns."""
-    return {str(row.get(f"option{number} name")) for row in table.rows for number in "123"}
+        pairs = [] if error else tidy_pairs(_facts(rows, table.columns, selection))
+        holders = [row for row in rows if row.get(*_BODY)] or titled[:1]
+        numbers = tuple(dict.fromkeys(row.number for row in [*titled[:1], *holders]))
+        copy = old_copy(_first(rows, *_BODY))
+        yield Product(family.key.strip(), pairs, error=error, rows=numbers, **copy)
 
 
 def _first(rows: list[Row], *columns: str) -> str:
-    return next((str(value) for row in rows if (value := row.get(*columns))), "")
+    return next((value for row in rows if (value := row.text(*columns))), "")
 
 
-def _facts(rows: list[Row], selection: Selection) -> Iterator[tuple[str, object]]:
-    for column in dict.fromkeys(column for row in rows for column, _ in row.cells):
-        key = column.lower()
-        values = [str(value) for row in rows if (value := row.get(key))]
+def _facts(rows: list[Row], columns: list[str], selection: Selection) -> Iterator[tuple[str, Any]]:
+    for column in columns:
+        key = column_key(column)
+        cells = [value for row in rows if (value := row.get(column)) != ""]
+        values: list[Any] = cells
         attribute, usually = column, key in _FACTS
         if option := _OPTION.fullmatch(key):
             attribute, usually = _first(rows, f"option{option[1]} name") or "Variant", True
-            if attribute == "Title":  # Shopify's name for an option that the shop never named
-                unnamed = ("Default Title", "Default", _first(rows, "title"))
-                attribute, values = "Variant", [value for value in values if value not in unnamed]
-        elif field := _METAFIELD.fullmatch(column):
-            attribute = field["label"] or re.sub(r"[-_]", " ", field["key"])
-            usually = not _APP_SPACES.match(field["space"]) and not any(
-                map(_NOT_TEXT.match, values)
-            )
-            values = [part for value in values for part in re.split(r"; |\n", value)]
-        elif key == "product category":  # a path, whose leaf stands in for a missing Type
-            values = [value.split(">")[-1] for value in values if value != "Uncategorized"]
-            usually = not _first(rows, "type")
+            if attribute.lower() == "title":  # Shopify's name for an option that was never named
+                unnamed = ("default title", "default", _first(rows, "title").lower())
+                attribute, values = "Variant", [v for v in cells if str(v).lower() not in unnamed]
+            elif ".shopify." in _first(rows, f"option{option[1]} linked to"):
+                values = [_from_handle(str(value)) for value in cells]
+        elif field := _metafield(column):
+            attribute, path = field
+            values = [part for cell in cells for part in _metafield_values(cell, path)]
+            usually = not _APP_SPACES.match(path) and not is_bookkeeping(attribute)
+            usually &= not any(is_link(v) or v.startswith(("{", "[")) for v in map(str, values))
+        elif key in _CATEGORIES:  # a path, whose leaf stands in for a missing Type
+            values = best_category([str(cell).split(">")[-1]] for cell in cells)
+            usually = not _first(rows, "type", "product type", "custom product type")
         elif key == "tags":
-            values = [tag for value in values for tag in value.split(",")]
+            values = [tag for cell in cells for tag in str(cell).split(",")]
         if selection.wants(column, attribute, usually=usually):
             yield attribute, values
+
+
+@lru_cache(maxsize=4096)
+def _metafield(column: str) -> tuple[str, str] | None:
+    """The attribute that a metafield's column names, and its `namespace.key`."""
+    if not (field := _METAFIELD.match(column[:300])):
+        return None
+    path = field["path"].strip(" _")
+    key = re.split(r"\." if "." in path else r"[\W_]+", path, maxsplit=1)[-1]
+    label = field["label"] + ")" * (field["label"].count("(") > field["label"].count(")"))
+    return label.replace("_", " ") or re.sub(r"[-_.]+", " ", key), path
+
+
+def _from_handle(value: str) -> str:
+    """Shopify's own category fields hold handles: `coconut-oil`."""
+    return re.sub(r"(?<=[a-z]{2})-(?=[a-z]{2})", " ", value) if value.islower() else value
+
+
+def _metafield_values(cell: Any, path: str) -> list[Any]:
+    if not isinstance(cell, str):
+        return cell if isinstance(cell, list) else [cell]
+    if cell.startswith(("[", "{")):
+        try:
+            parsed = json.loads(cell, parse_int=str, parse_float=str)
+        except (ValueError, RecursionError):
+            return [cell]
+        return [_json_value(item) for item in (parsed if isinstance(parsed, list) else [parsed])]
+    parts = re.split(r"; |[\r\n]+", cell)
+    if re.match(r"(?i)shopify[\W_]", path):
+        return [_from_handle(part.strip()) for part in re.split(r"[;\r\n]+", cell)]
+    return parts
+
+
+def _json_value(item: Any) -> str:
+    """A list's entry or a measure. Anything else stays JSON, and so is no fact."""
+    if isinstance(item, dict) and item.keys() == {"value", "unit"}:
+        unit = str(item["unit"]).lower()
+        return f"{item['value']} {_UNITS.get(unit, unit.replace('_', ' '))}"
+    return item if isinstance(item, str) else json.dumps(item)

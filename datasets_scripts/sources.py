@@ -11,7 +11,7 @@ from .tables import Row
 
 CORPORA = Path(__file__).parent / "corpus"
 SPLITS = ("train", "validation", "test")
-TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".json", ".jsonl"})
+TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".parquet"})
 FEWEST_TO_SPLIT = 10
 _HELD_OUT = 0.05  # for each of validation and test, where the data has none
 _SPLIT_NAMES = {name: name for name in SPLITS} | dict.fromkeys(
@@ -35,7 +35,7 @@ def data_files(
             found = sorted(file for file in path.iterdir() if file.suffix.lower() in suffixes)
             found = [file for file in found if named_split(file)] or found
         if not found:
-            raise InputError(f"{source} holds no CSV or JSON Lines file. Name the file itself.")
+            raise InputError(f"{source} holds no table, such as a CSV file. Name the file itself.")
         files += found
     return files
 

@@ -10,10 +10,11 @@ from typing import Any
 from modeling_dhst.clutter import drop_clutter
 
 from .errors import InputError
+from .formats.text import Source, decoded
 from .headlines import find_column, headline_column, headline_table
 from .products import plain_text
 from .sources import CORPORA, named_split, row_split
-from .tables import Row, read_text
+from .tables import Row, is_binary
 
 CORPUS = CORPORA / "headlines"
 _ENGAGEMENT = ("engagement", "pageviews", "views", "claps", "points", "score", "clicks", "ctr")
@@ -42,11 +43,11 @@ def _tidy(value: Any) -> str:
 def read_examples(
     path: Path, column: str | None = None, engagement: str | None = None
 ) -> Iterator[Example]:
-    name, text = read_text(path)
-    if _RATED.match(text):
-        yield from _informal_sentences(path, text)
+    source, name = Source(path), str(path)
+    if not is_binary(source) and _RATED.match((text := decoded(source)).head()):
+        yield from _informal_sentences(path, "".join(text.lines()))
         return
-    table = headline_table(name, text, column)
+    table = headline_table(source, column)
     rewrites = None if column else find_column(table, None, _REWRITES)
     column = rewrites or headline_column(table, column)
     # Without rewrites beside it, a column named source names an outlet.

@@ -1,0 +1,1 @@
+"""File formats. Each module reads one into rows, and writes it back with some cells changed."""

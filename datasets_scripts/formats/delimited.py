@@ -1,0 +1,140 @@
+"""CSV and TSV. Each record keeps its own characters, so that writing back changes one cell."""
+
+import csv
+import re
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import Path
+
+from ..errors import InputError
+from .grid import SAMPLE_ROWS, Record, column_names, find_header, grid_rows, is_row, usual_width
+from .rows import LONGEST_CELL, Edits, Row, as_text_cell, too_long
+from .text import Text
+
+_DELIMITERS = ",;\t|"
+_NEVER = "\0"  # the separator of a single column, which is never split
+_HINT = re.compile(r"(?i)sep=([^\s\"]|\t)[\r\n]")  # Excel reads this line
+FENCE = re.compile(r"```\w*\s*")  # as pasted from a chat
+
+
+def _records(text: Text, delimiter: str) -> Iterator[Record]:
+    """Every record, empty ones too: together they are the whole file."""
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL + 1))
+    lines, line = text.lines(), 1
+    returned: deque[str] = deque()
+
+    def feed(taken: list[str]) -> Iterator[str]:
+        while following := returned.popleft() if returned else next(lines, ""):
+            taken.append(following)
+            yield following
+
+    def parse(source: Iterable[str], strict: bool) -> list[str] | None:
+        reader = csv.reader(source, delimiter=delimiter, skipinitialspace=True, strict=strict)
+        try:
+            cells = next(reader, [])
+        except csv.Error as error:
+            if "field limit" not in str(error):
+                return None
+        else:
+            if max(map(len, cells), default=0) <= LONGEST_CELL:
+                return [cell.strip() for cell in cells]
+        raise too_long(text.name, f"line {line}", ", or close its quotation mark")
+
+    while True:
+        taken: list[str] = []
+        cells = parse(feed(taken), strict=True)
+        if not taken:
+            return
+        if cells is None:  # read the line alone, so that a stray quote swallows no other row
+            returned.extendleft(reversed(taken[1:]))
+            del taken[1:]
+            cells = None if taken[0].count('"') % 2 else parse(taken, strict=False)
+        raw = "".join(taken)
+        skipped = FENCE.fullmatch(raw) or (line == 1 and _HINT.match(raw))
+        yield Record(line, [] if skipped else cells, raw)
+        line += len(taken)
+
+
+def _sample(text: Text, delimiter: str) -> list[Record]:
+    return list(islice((r for r in _records(text, delimiter) if not r.is_empty), SAMPLE_ROWS))
+
+
+def _delimiter(text: Text) -> str:
+    """The separator under which most rows agree on a width above one.
+
+    `csv.Sniffer` is misled by title lines and by HTML in quoted cells.
+    """
+    if hint := _HINT.match(text.head()):
+        return hint[1]
+    widths, refusals = {}, []
+    for delimiter in (mark for mark in _DELIMITERS if mark in text.head()):
+        try:
+            widths[delimiter] = usual_width(_sample(text, delimiter))
+        except InputError as error:  # under a wrong separator, a whole row is one cell
+            refusals.append(error)
+    usable = [delimiter for delimiter, (_, width) in widths.items() if width > 1]
+    if refusals and not usable:
+        raise refusals[0]
+    return max(usable, key=widths.__getitem__, default=_NEVER)
+
+
+class Delimited:
+    def __init__(self, text: Text) -> None:
+        self.text, self.delimiter = text, _delimiter(text)
+        self.header = find_header(_sample(text, self.delimiter))
+        own = text.source.suffix
+        usual = ".tsv" if self.delimiter == "\t" else ".csv"
+        self.suffixes = (own if own in (".csv", ".tsv") else usual,)
+
+    def rows(self) -> Iterator[Row]:
+        if self.header:
+            records = _records(self.text, self.delimiter)
+            yield from grid_rows(self.text.name, self.header, records, "line")
+
+    def cell(self, text: str, html: bool) -> str:
+        return as_text_cell(self.text.fit(text, html))
+
+    def write_back(self, target: Path, column: str, edits: Edits) -> None:
+        assert self.header is not None
+        columns, number = column_names(self.header), 0
+        adding = column not in columns
+        place = len(columns) if adding else columns.index(column)
+        with self.text.create(target) as stream:
+            for record in _records(self.text, self.delimiter):
+                new = None
+                if is_row(record, self.header):
+                    number += 1
+                    new = edits(number) or ("" if adding and record.cells else None)
+                elif adding and record.line >= self.header.line and not record.is_empty:
+                    new = column
+                stream.write(record.raw if new is None else self._with(record, place, new, adding))
+
+    def _with(self, record: Record, place: int, new: str, adding: bool) -> str:
+        """The record with one cell replaced or inserted. The others keep their own quoting."""
+        body, delimiter = record.raw.rstrip("\r\n"), self.delimiter
+        fields = _fields(body, delimiter)
+        if delimiter == _NEVER:
+            delimiter = "\t" if self.suffixes == (".tsv",) else ","
+            if delimiter in body and not body.lstrip().startswith('"'):
+                fields = [_quoted(body)]
+        fields += [""] * (place + 1 - adding - len(fields))
+        quotes = [field.startswith('"') for field in fields]
+        if re.search(r'[,;\t|"\r\n]', new) or (all(quotes) if adding else quotes[place]):
+            new = _quoted(new)
+        fields[place : place + 1 - adding] = [new]
+        return delimiter.join(fields) + record.raw[len(body) :]
+
+
+def _fields(body: str, delimiter: str) -> list[str]:
+    """The cells of a record as written, split where `csv.reader` splits them."""
+    field = re.compile(rf'(?: *+"(?:[^"]++|"")*+(?:"|\Z))?[^{re.escape(delimiter)}]*')
+    fields, start = [], 0
+    while start <= len(body) and (match := field.match(body, start)):
+        fields.append(match[0])
+        start = match.end() + 1
+    return fields
+
+
+def _quoted(text: str) -> str:
+    return '"' + text.replace('"', '""') + '"'

@@ -1,0 +1,91 @@
+"""Find the table in a grid of cells: its header, its rows, and the rows that are no records."""
+
+import logging
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, pairwise
+from operator import itemgetter
+
+from .rows import Row
+
+SAMPLE_ROWS = 50
+_TOTAL = re.compile(r"(?i)(?:grand |sub)?totals?:?|sum")
+_UNIT = re.compile(r"[(\[]?(?:[$€£¥%]|[mck]?[mg]|m?[lL]|in|lbs?|oz|pcs|USD|EUR|GBP)[)\]]?")
+_logger = logging.getLogger("tonewright")
+
+
+@dataclass(frozen=True)
+class Record:
+    line: int
+    cells: list[str] | None  # None where a quotation mark is never closed
+    raw: str = ""
+
+    @property
+    def is_empty(self) -> bool:
+        return self.cells is not None and not any(self.cells)
+
+
+def usual_width(sample: Iterable[Record]) -> tuple[int, int]:
+    """How many records have the commonest number of cells, and that number."""
+    widths = Counter(len(record.cells) for record in sample if record.cells)
+    if max(widths, default=1) > 1 and widths[1] * 2 <= widths.total():
+        del widths[1]  # title lines
+    return max(
+        ((count, width) for width, count in widths.items()), key=itemgetter(0), default=(0, 0)
+    )
+
+
+def find_header(sample: Sequence[Record]) -> Record | None:
+    """Title lines above the header fill at most half as many cells as the fullest row."""
+    _, width = usual_width(sample)
+    filled = [sum(map(bool, (record.cells or [])[:width])) for record in sample]
+    return next((r for r, n in zip(sample, filled, strict=True) if n * 2 > max(filled)), None)
+
+
+def column_names(header: Record) -> list[str]:
+    return [" ".join(cell.replace("\ufeff", "").split()) for cell in header.cells or []]
+
+
+def is_row(record: Record, header: Record) -> bool:
+    """Files that were joined end to end repeat their header."""
+    if record.line <= header.line or record.is_empty:
+        return False
+    cells = record.cells or []
+    if len(cells) < 2 or len(cells) != len(header.cells or []):
+        return True
+    return [cells[0].lstrip('\ufeff"').rstrip('"'), *cells[1:]] != header.cells
+
+
+def grid_rows(name: str, header: Record, records: Iterable[Record], unit: str) -> Iterator[Row]:
+    """`unit` is what the file's user calls a record's place: a line or a row."""
+    columns = column_names(header)
+    unnamed = {place for place, column in enumerate(columns) if place and not column}
+    body = (record for record in records if is_row(record, header))
+    for number, (record, following) in enumerate(pairwise(chain(body, [None])), 1):
+        assert record is not None
+        cells = record.cells or []
+        # An unnamed first column numbers the rows.
+        for place in sorted(place for place in unnamed if any(cells[place : place + 1])):
+            unnamed.remove(place)
+            _logger.warning("%s: column %d has no name, so it is not read.", name, place + 1)
+        named = [pair for pair in zip(columns, cells, strict=False) if pair[0]]
+        fault = _fault(record.cells, len(columns), number == 1, following is None)
+        yield Row(number, record.line, named, fault and f"{name}, {unit} {record.line}: {fault}")
+
+
+def _fault(cells: list[str] | None, width: int, first: bool, last: bool) -> str | None:
+    if cells is None:
+        return 'a quotation mark is never closed. Close it, or write it as "".'
+    if any(cells[width:]):
+        advice = (
+            "Name every column, and put quotation marks around a value that holds the separator."
+        )
+        return f"{len(cells)} cells under {width} column names. {advice}"
+    filled = [cell for cell in cells if cell]
+    if first and not cells[0] and all(map(_UNIT.fullmatch, filled)):
+        return "this is a row of units. Remove it, and write each unit beside its number."
+    if last and _TOTAL.fullmatch(filled[0]):
+        return "this is a row of totals. Remove it."
+    return None

@@ -1,0 +1,199 @@
+"""JSON and JSON Lines, read one record at a time. Numbers stay as typed: 1.10 is not 1.1."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TextIO
+
+from ..errors import InputError
+from .delimited import FENCE
+from .rows import DEEPEST_NESTING, LONGEST_CELL, LONGEST_RECORD, Edits, Row, column_key, too_long
+from .text import Text
+
+_DECODER = json.JSONDecoder(
+    parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
+)
+_BLOCK = 2**16
+_START = re.compile(r"\s*(?:```\w*\s+)?")
+_GAP = re.compile(r"[\s,:]*")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+_LISTS = frozenset("products items data rows records results entries headlines articles".split())
+_TOO_DEEP = f"nested deeper than the limit of {DEEPEST_NESTING} levels. Flatten it."
+
+
+@dataclass(frozen=True)
+class _Piece:
+    """A record, or with no `line` the characters between two."""
+
+    raw: str
+    line: int = 0
+    value: Any = None
+    fault: str | None = None
+
+
+def _members(raw: str, start: int) -> Iterator[tuple[str, int]]:
+    """The keys of the object that opens at `start`, each with the place of its value."""
+
+    def skip(place: int) -> int:
+        return _GAP.match(raw, place).end()  # type: ignore[union-attr]
+
+    place = skip(start + 1)
+    while raw[place : place + 1] == '"':
+        key, place = _DECODER.raw_decode(raw, place)
+        yield key, skip(place)
+        place = skip(_DECODER.raw_decode(raw, skip(place))[1])
+
+
+def _wrapped_list(head: str, start: int) -> int | None:
+    """Where the records begin in `{"count": 2, "products": [{…}, {…}]}`."""
+    is_product = False
+    try:
+        for key, place in _members(head, start):
+            name = column_key(key)
+            is_product |= name in ("id", "sku", "title", "name")
+            named = name == "products" or (name in _LISTS and not is_product)
+            if named and re.match(r"\[\s*\{", head[place:]):
+                return place + 1
+            if named and head[place] == "{" and (inner := _wrapped_list(head, place)):
+                return inner
+    except (ValueError, RecursionError, IndexError):
+        pass  # the head ends inside this object
+    return None
+
+
+class JsonRecords:
+    def __init__(self, text: Text) -> None:
+        self.text, head = text, text.head()
+        start = _START.match(head).end()  # type: ignore[union-attr]
+        first = re.split(r"[\r\n]", head[start:], maxsplit=1)[0].strip()
+        by_line = text.source.suffix in (".jsonl", ".ndjson") and first != "{"
+        self._start: int | None = start  # of the first record; None for one record a line
+        self._in_list = True
+        if first.startswith("["):
+            self._start = start + 1
+        elif not by_line and (wrapped := _wrapped_list(head, start)):
+            self._start = wrapped
+        else:
+            self._in_list = False
+            if by_line or first.endswith("}"):
+                self._start = None
+        self.suffixes = (".json",) if self._in_list else (".jsonl", ".ndjson")
+
+    def _pieces(self) -> Iterator[_Piece]:
+        if self._start is None:
+            yield from self._lines()
+        else:
+            with self.text.open() as stream:
+                yield from self._values(stream, stream.read(self._start))
+
+    def _lines(self) -> Iterator[_Piece]:
+        for line, raw in enumerate(self.text.lines(), 1):
+            if not raw.strip() or FENCE.fullmatch(raw):
+                yield _Piece(raw)
+                continue
+            try:
+                yield _Piece(raw, line, _DECODER.decode(raw.strip().lstrip("\ufeff").rstrip(",")))
+            except json.JSONDecodeError as error:
+                fault = f"not valid JSON ({error.msg}). Write one whole object a line."
+                yield _Piece(raw, line, fault=fault)
+            except RecursionError:
+                yield _Piece(raw, line, fault=_TOO_DEEP)
+
+    def _values(self, stream: TextIO, opening: str) -> Iterator[_Piece]:
+        yield _Piece(opening)
+        buffer, line = "", 1 + opening.count("\n")
+        while True:
+            if len(buffer) < _BLOCK:
+                buffer += stream.read(_BLOCK)
+            if not buffer or buffer[0] in "]`":
+                break
+            if gap := _GAP.match(buffer)[0]:  # type: ignore[index]
+                piece = _Piece(gap)
+            else:
+                piece, buffer = self._value(stream, buffer, line)
+            yield piece
+            buffer, line = buffer[len(piece.raw) :], line + piece.raw.count("\n")
+        closing = buffer + stream.read(LONGEST_RECORD)
+        try:  # what surrounds the records must be whole, too
+            _DECODER.decode(FENCE.sub("", opening + ("" if self._in_list else "0") + closing))
+        except (ValueError, RecursionError) as error:
+            raise self._invalid(line, "it is cut short, or goes on after its end") from error
+        yield _Piece(closing)
+
+    def _value(self, stream: TextIO, buffer: str, line: int) -> tuple[_Piece, str]:
+        while True:
+            try:
+                value, end = _DECODER.raw_decode(buffer)
+                return _Piece(buffer[:end], line, value), buffer
+            except RecursionError as error:
+                raise InputError(f"{self.text.name}, line {line}: {_TOO_DEEP}") from error
+            except json.JSONDecodeError as error:
+                cut = "Unterminated" in error.msg or error.pos > len(buffer) - 16
+                if cut and len(buffer) > LONGEST_RECORD:
+                    raise too_long(self.text.name, f"line {line}") from error
+                if not (cut and (more := stream.read(len(buffer) + _BLOCK))):
+                    raise self._invalid(line + error.lineno - 1, error.msg) from error
+                buffer += more
+
+    def _invalid(self, line: int, reason: str) -> InputError:
+        return InputError(
+            f"{self.text.name}, line {line}: not valid JSON ({reason}). Mend it there."
+        )
+
+    def rows(self) -> Iterator[Row]:
+        for number, piece in enumerate((piece for piece in self._pieces() if piece.line), 1):
+            place = f"line {piece.line}" + (f", item {number}" if self._in_list else "")
+            if fault := piece.fault or self._fault(piece.value, place):
+                yield Row(number, piece.line, [], f"{self.text.name}, {place}: {fault}")
+            else:
+                yield Row(number, piece.line, [(k.strip(), v) for k, v in piece.value.items()])
+
+    def _fault(self, record: Any, place: str) -> str | None:
+        if not isinstance(record, dict):
+            return 'write an object, as in {"title": "Mug"}.'
+        if len(record) > 1 and all(isinstance(value, dict) for value in record.values()):
+            shapes = {frozenset(value) for value in record.values()}
+            if frozenset.intersection(*shapes):
+                return 'this object holds a whole table. Write a list: [{"title": "Mug"}, …].'
+        level: list[Any] = [record]
+        for _ in range(DEEPEST_NESTING + 1):
+            texts = [value for value in level if isinstance(value, str)]
+            if any(len(text) > LONGEST_CELL for text in texts):
+                raise too_long(self.text.name, place)
+            if any(map(_SURROGATE.search, texts)):
+                return "a \\u escape gives half of a character. Remove it."
+            level = [inner for value in level for inner in _inside(value)]
+            if not level:
+                return None
+        return _TOO_DEEP
+
+    def cell(self, text: str, html: bool) -> str:
+        return text
+
+    def write_back(self, target: Path, column: str, edits: Edits) -> None:
+        number, ascii_only = 0, not self.text.encoding.startswith("utf")
+        with self.text.create(target) as stream:
+            for piece in self._pieces():
+                number += bool(piece.line)
+                new = edits(number) if piece.line else None
+                value = json.dumps(new, ensure_ascii=ascii_only)
+                stream.write(piece.raw if new is None else _with(piece.raw, column, value))
+
+
+def _inside(value: Any) -> list[Any]:
+    if isinstance(value, dict):
+        return [*value, *value.values()]
+    return value if isinstance(value, list) else []
+
+
+def _with(raw: str, column: str, value: str) -> str:
+    """The object with one member replaced or added, and every other character kept."""
+    start = raw.index("{")
+    own = [place for key, place in _members(raw, start) if column_key(key) == column_key(column)]
+    if own:
+        return raw[: own[-1]] + value + raw[_DECODER.raw_decode(raw, own[-1])[1] :]
+    end = len(raw[: raw.rindex("}")].rstrip())
+    indent = raw[start + 1 : raw.index('"')] or " "
+    return f"{raw[:end]},{indent}{json.dumps(column)}: {value}{raw[end:]}"

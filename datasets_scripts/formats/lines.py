@@ -1,0 +1,39 @@
+"""Plain text, with one headline a line."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+from .delimited import FENCE
+from .rows import LONGEST_CELL, Edits, Row, too_long
+from .text import Text
+
+
+class Lines:
+    suffixes = (".txt",)
+
+    def __init__(self, text: Text) -> None:
+        self.text = text
+
+    def _numbered(self) -> Iterator[tuple[int | None, int, str]]:
+        """Each line with its number among the rows, which a code fence lacks, and in the file."""
+        number = 0
+        for line, raw in enumerate(self.text.lines(), 1):
+            if len(raw.strip()) > LONGEST_CELL:
+                raise too_long(self.text.name, f"line {line}")
+            is_row = not FENCE.fullmatch(raw)
+            number += is_row
+            yield number if is_row else None, line, raw
+
+    def rows(self) -> Iterator[Row]:
+        for number, line, raw in self._numbered():
+            if number:
+                yield Row(number, line, [("headline", raw.strip())])
+
+    def cell(self, text: str, html: bool) -> str:
+        return self.text.fit(text, html)
+
+    def write_back(self, target: Path, column: str, edits: Edits) -> None:
+        with self.text.create(target) as stream:
+            for number, _, raw in self._numbered():
+                new = edits(number) if number else None
+                stream.write(raw if new is None else new + raw[len(raw.rstrip("\r\n")) :])

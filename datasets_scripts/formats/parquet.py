@@ -1,0 +1,114 @@
+"""Parquet, a batch of rows at a time."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date, time
+from pathlib import Path
+from typing import Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from ..errors import InputError
+from .rows import LONGEST_CELL, Edits, Row, too_long
+from .text import Source
+
+_BATCH = 256
+_GROUP = 1024
+
+
+def _value(value: Any) -> Any:
+    """As JSON would give it: text, true or false, or lists and mappings of those."""
+    if isinstance(value, dict):
+        return {str(key): _value(inner) for key, inner in value.items()}
+    if isinstance(value, list):
+        return list(map(_value, value))
+    if isinstance(value, date | time):
+        return str(value).removesuffix(" 00:00:00")
+    if isinstance(value, float):  # a column of whole numbers with a gap is stored as floats
+        return None if value != value else f"{value:.15g}"
+    if isinstance(value, bytes):
+        text = value.decode("utf-8", "replace")
+        return None if "\ufffd" in text or "\0" in text else text
+    return value if value is None or isinstance(value, bool) else str(value).strip()
+
+
+def _values(column: Any) -> list[Any]:
+    if pa.types.is_float32(column.type):  # or 1.1 would be 1.10000002384186
+        column = column.cast(pa.string()).cast(pa.float64())
+    return list(map(_value, column.to_pylist(maps_as_pydicts="lossy")))
+
+
+def _holds_text(kind: Any) -> bool:
+    checks = (pa.types.is_string, pa.types.is_large_string, pa.types.is_string_view)
+    return any(check(kind) for check in checks)
+
+
+class Parquet:
+    suffixes = (".parquet",)
+
+    def __init__(self, source: Source) -> None:
+        self.source = source
+
+    @contextmanager
+    def _open(self) -> Iterator[Any]:
+        try:
+            file = pq.ParquetFile(self.source.path, buffer_size=2**16, pre_buffer=False)
+        except (pa.ArrowException, OSError) as error:
+            raise self._damaged(error) from error
+        with file:
+            yield file
+
+    def _damaged(self, error: Exception) -> InputError:
+        reason = " ".join(str(error).split())
+        return InputError(f"{self.source.name} is damaged Parquet ({reason}). Export it again.")
+
+    def _batches(self, file: Any, size: int) -> Iterator[Any]:
+        try:
+            yield from file.iter_batches(size, use_threads=False)
+        except (pa.ArrowException, OSError) as error:
+            raise self._damaged(error) from error
+
+    def rows(self) -> Iterator[Row]:
+        number = 0
+        with self._open() as file:
+            for batch in self._batches(file, _BATCH):
+                names = [name.strip() for name in batch.schema.names]
+                for values in zip(*map(_values, batch.columns), strict=True):
+                    number += 1
+                    if any(isinstance(v, str) and len(v) > LONGEST_CELL for v in values):
+                        raise too_long(self.source.name, f"row {number}")
+                    cells = zip(names, values, strict=True)
+                    # pandas stores its row numbers under this name.
+                    yield Row(number, number, [c for c in cells if not c[0].startswith("__index_")])
+
+    def cell(self, text: str, html: bool) -> str:
+        return text
+
+    def write_back(self, target: Path, column: str, edits: Edits) -> None:
+        with self._open() as file:
+            schema, number = file.schema_arrow, 0
+            names = [name.strip() for name in schema.names]
+            place = names.index(column) if column in names else len(names)
+            if place == len(names):
+                schema = schema.append(pa.field(column, pa.string()))
+            field = schema.field(place)
+            if pa.types.is_dictionary(field.type) and _holds_text(field.type.value_type):
+                field = field.with_type(pa.dictionary(pa.int32(), field.type.value_type))
+            elif not _holds_text(field.type):  # an empty column is often stored as floats
+                field = field.with_type(pa.string()).with_nullable(True)
+            schema = schema.set(place, field)
+            codec = file.metadata.row_group(0).column(0).compression
+            with pq.ParquetWriter(
+                target, schema, compression=codec.replace("UNCOMPRESSED", "NONE")
+            ) as writer:
+                for batch in self._batches(file, _GROUP):
+                    arrays = batch.columns
+                    old = arrays[place].to_pylist() if place < len(names) else [None] * len(batch)
+                    new = [
+                        edits(number + at) or (cell if isinstance(cell, str) else _value(cell))
+                        for at, cell in enumerate(old, 1)
+                    ]
+                    arrays[place : place + 1] = [pa.array(new, field.type)]
+                    writer.write_batch(pa.record_batch(arrays, schema=schema))
+                    number += len(batch)

@@ -1,0 +1,102 @@
+"""Change cells of one sheet inside an xlsx archive, and copy all else as it is.
+
+A workbook that openpyxl loads and saves is held in memory whole, and loses its charts, its
+shapes and the results of its formulas.
+"""
+
+import re
+import shutil
+from collections.abc import Callable, Iterator
+from copy import copy
+from pathlib import Path
+from typing import IO
+from xml.sax.saxutils import escape
+from zipfile import ZipFile
+
+from openpyxl.utils import column_index_from_string, get_column_letter
+
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_ELEMENT = (
+    rb"<(?P<prefix>(?:\w+:)?)%b(?P<attributes>\s[^>]*?)?(?:/>|>(?P<inside>.*?)</(?P=prefix)%b>)"
+)
+_ROW = re.compile(_ELEMENT % (b"row", b"row"), re.DOTALL)
+_CELL = re.compile(_ELEMENT % (b"c", b"c"), re.DOTALL)
+_FORMULA = re.compile(rb"<(?:\w+:)?f[\s>/]")
+_DIMENSION = re.compile(rb'(dimension ref="[A-Z]+\d+:)([A-Z]+)')
+_BLOCK = 2**16
+
+
+def sheet_pieces(stream: IO[bytes]) -> Iterator[tuple[bytes, re.Match[bytes] | None]]:
+    """A sheet's XML as its rows, each with its match, and the stretches between them."""
+    buffer = b""
+    while block := stream.read(max(_BLOCK, len(buffer))):
+        buffer, end = buffer + block, 0
+        for row in _ROW.finditer(buffer):
+            yield buffer[end : row.start()], None
+            yield row[0], row
+            end = row.end()
+        buffer = buffer[end:]
+    yield buffer, None
+
+
+def _attribute(element: re.Match[bytes], name: bytes) -> str:
+    found = re.search(rb"\s%b=[\"']([^\"']*)" % name, element["attributes"] or b"")
+    return found[1].decode() if found else ""
+
+
+def _with(row: re.Match[bytes], line: int, column: int, text: str) -> bytes | None:
+    """The row with this text in one cell, in that cell's style. None if it holds a formula."""
+    inside, at, style = row["inside"] or b"", 0, ""
+    start = end = 0
+    for cell in _CELL.finditer(inside):
+        letters = _attribute(cell, b"r").rstrip("0123456789")
+        at = column_index_from_string(letters) if letters else at + 1
+        if at > column:
+            break
+        start, end = cell.span() if at == column else (cell.end(), cell.end())
+        if at == column:
+            if _FORMULA.search(cell[0]):
+                return None
+            style = _attribute(cell, b"s")
+    p, styled = row["prefix"].decode(), f' s="{style}"' if style else ""
+    # An inline string is text whatever it begins with, and never a formula.
+    new = (
+        f'<{p}c r="{get_column_letter(column)}{line}"{styled} t="inlineStr">'
+        f'<{p}is><{p}t xml:space="preserve">{escape(text)}</{p}t></{p}is></{p}c>'
+    ).encode("ascii", "xmlcharrefreplace")
+    attributes = re.sub(rb'\sspans="[^"]*"', b"", row["attributes"] or b"")
+    inside = inside[:start] + new + inside[end:]
+    return b"<%brow%b>%b</%brow>" % (row["prefix"], attributes, inside, row["prefix"])
+
+
+def copy_with_cells(
+    source: Path, target: Path, part: str, column: int, text_for: Callable[[int], str | None]
+) -> list[str]:
+    """Set cells of one column, counted from 1. Returns those left alone as formulas."""
+    formulas: list[str] = []
+
+    def widened(size: re.Match[bytes]) -> bytes:
+        widest = max(column, column_index_from_string(size[2].decode()))
+        return size[1] + get_column_letter(widest).encode()
+
+    def changed(stream: IO[bytes]) -> Iterator[bytes]:
+        line = 0
+        for piece, row in sheet_pieces(stream):
+            if row is None:
+                yield _DIMENSION.sub(widened, piece)
+                continue
+            line = int(_attribute(row, b"r") or line + 1)
+            text = text_for(line)
+            new = piece if text is None else _with(row, line, column, text)
+            if new is None:
+                formulas.append(f"{get_column_letter(column)}{line}")
+            yield new or piece
+
+    with ZipFile(source) as old, ZipFile(target, "w") as archive:
+        for entry in old.infolist():
+            with old.open(entry) as stream, archive.open(copy(entry), "w") as written:
+                if entry.filename == part:
+                    written.writelines(changed(stream))
+                else:
+                    shutil.copyfileobj(stream, written)
+    return formulas

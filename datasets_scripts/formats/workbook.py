@@ -1,0 +1,178 @@
+"""An xlsx workbook, of which one sheet is read."""
+
+import logging
+import re
+import warnings
+import zlib
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from itertools import islice
+from pathlib import Path
+from typing import Any
+from zipfile import BadZipFile, ZipFile
+
+from openpyxl import load_workbook
+from openpyxl.utils import range_boundaries
+
+from ..errors import InputError
+from .cell_formats import shown
+from .grid import SAMPLE_ROWS, Record, column_names, find_header, grid_rows, is_row
+from .rows import LONGEST_CELL, Edits, Row, column_key, too_long
+from .sheet_xml import NOT_IN_XML, copy_with_cells, sheet_pieces
+from .text import Source
+
+LONGEST_XLSX_CELL = 32_767  # Excel's own limit
+_LARGEST_UNPACKED = 2 * 2**30
+_TELLING = frozenset("title name productname handle sku headline description".split())
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+_NOT_CALCULATED = re.compile(rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[ >][^<]*</f>(?!<v>[^<])')
+_DAMAGE = (
+    BadZipFile,
+    KeyError,
+    SyntaxError,
+    ValueError,
+    TypeError,
+    IndexError,
+    OSError,
+    zlib.error,
+)
+_logger = logging.getLogger("tonewright")
+
+
+def _records(sheet: Any) -> Iterator[Record]:
+    sheet.reset_dimensions()  # some programs state a wrong size
+    for line, cells in enumerate(sheet.iter_rows(), 1):
+        texts = [shown(cell.value, cell.number_format) for cell in cells]
+        if any(texts):
+            yield Record(line, texts)
+
+
+def _header(sheet: Any) -> Record | None:
+    """None for a sheet with nothing below its header."""
+    sample = list(islice(_records(sheet), SAMPLE_ROWS))
+    width = max((len(record.cells or []) for record in sample), default=0)
+    header = find_header([_padded(record, width) for record in sample])
+    return header if header and header.line < sample[-1].line else None
+
+
+def _padded(record: Record, width: int) -> Record:
+    cells = record.cells or []
+    return Record(record.line, cells + [""] * (width - len(cells)))
+
+
+class Workbook:
+    def __init__(self, source: Source, sheet: str | None = None) -> None:
+        self.source, self._wanted = source, sheet
+        self.suffixes = (".xlsm" if source.suffix == ".xlsm" else ".xlsx",)
+        self._part, self._header, self._width = "", Record(0, []), 0
+        self._not_rows: set[int] = set()
+
+    @contextmanager
+    def _open(self) -> Iterator[Any]:
+        name = self.source.name
+        try:
+            with ZipFile(self.source.path) as archive:
+                if sum(part.file_size for part in archive.infolist()) > _LARGEST_UNPACKED:
+                    raise InputError(f"{name} unpacks to more than the limit of 2 GB. Split it.")
+            with self.source.open() as stream, warnings.catch_warnings():
+                warnings.filterwarnings("ignore", module="openpyxl")  # of features that we keep
+                with closing(load_workbook(stream, read_only=True, data_only=True)) as book:
+                    yield book
+        except InputError:
+            raise
+        except _DAMAGE as error:
+            raise InputError(
+                f"{name} is a damaged workbook, or another kind of archive. "
+                "Save it as CSV or xlsx, or unpack it."
+            ) from error
+
+    def _choose(self, book: Any) -> tuple[Any, Record] | None:
+        """The sheet that was asked for, else the first that looks like a list of products."""
+        sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+        if self._wanted is not None:
+            sheets = [s for s in book.worksheets if s.title.lower() == self._wanted.lower()]
+            if not sheets:
+                names = ", ".join(map(repr, book.sheetnames))
+                raise InputError(f"{self.source.name} has no sheet {self._wanted!r}. Try {names}.")
+        tables = [(sheet, header) for sheet in sheets if (header := _header(sheet))]
+
+        def merit(table: tuple[Any, Record]) -> tuple[bool, bool]:
+            keys = set(map(column_key, filter(None, column_names(table[1]))))
+            return bool(keys & _TELLING), len(keys) > 1
+
+        best = max(tables, key=merit, default=None)
+        if best and len(tables) > 1:
+            others = ", ".join(repr(sheet.title) for sheet, _ in tables if sheet is not best[0])
+            message = "%s: reading the sheet %r, and not %s. Choose another with --sheet."
+            _logger.warning(message, self.source.name, best[0].title, others)
+        return best
+
+    def rows(self) -> Iterator[Row]:
+        with self._open() as book:
+            if chosen := self._choose(book):
+                sheet, self._header = chosen
+                self._part, self._width = sheet._worksheet_path, len(self._header.cells or [])
+                yield from grid_rows(self.source.name, self._header, self._body(sheet), "row")
+
+    def _body(self, sheet: Any) -> Iterator[Record]:
+        """A cell that is merged down its column holds for each of its rows."""
+        merged, above, last = self._survey(), {}, self._header.line
+        for record in _records(sheet):
+            if record.line <= self._header.line:
+                continue
+            record = _padded(record, len(self._header.cells or []))
+            cells = record.cells or []
+            if max(map(len, cells)) > LONGEST_CELL:
+                raise too_long(self.source.name, f"row {record.line}")
+            for place, bottom in merged.get(record.line, []):
+                above[place] = (bottom, "".join(cells[place : place + 1]))
+            for place, (bottom, value) in above.items():
+                if record.line <= bottom and place < len(cells):
+                    cells[place] = value
+            self._width = max(self._width, len(cells))
+            self._not_rows.update(range(last + 1, record.line + (not is_row(record, self._header))))
+            last = record.line
+            yield record
+
+    def _survey(self) -> dict[int, list[tuple[int, int]]]:
+        """By its top row, each merged range's column and bottom row. Read-only mode hides them."""
+        merged: dict[int, list[tuple[int, int]]] = {}
+        blank = None
+        with ZipFile(self.source.path) as archive, archive.open(self._part) as stream:
+            for piece, _ in sheet_pieces(stream):
+                blank = blank or _NOT_CALCULATED.search(piece)
+                for reference in _MERGED.findall(piece):
+                    left, top, _, bottom = range_boundaries(reference.decode())
+                    if left and top and bottom and bottom > top:
+                        merged.setdefault(top, []).append((left - 1, bottom))
+        if blank:
+            message = (
+                "%s: formulas such as that in %s were never calculated, and are read as empty. "
+                "Open the workbook in a spreadsheet program and save it."
+            )
+            _logger.warning(message, self.source.name, blank[1].decode())
+        return merged
+
+    def cell(self, text: str, html: bool) -> str:
+        if len(text) > LONGEST_XLSX_CELL:
+            raise ValueError(f"a cell holds {LONGEST_XLSX_CELL:,} characters. Pass --max-chars")
+        return NOT_IN_XML.sub("", text)
+
+    def write_back(self, target: Path, column: str, edits: Edits) -> None:
+        columns = column_names(self._header)
+        adding = column not in columns
+        skipped, last = 0, self._header.line
+
+        def text_for(line: int) -> str | None:  # called with rising lines
+            nonlocal skipped, last
+            if line <= self._header.line:
+                return column if adding and line == self._header.line else None
+            skipped += sum(at in self._not_rows for at in range(last + 1, line + 1))
+            last = line
+            return None if line in self._not_rows else edits(line - self._header.line - skipped)
+
+        place = self._width if adding else columns.index(column)
+        kept = copy_with_cells(self.source.path, target, self._part, place + 1, text_for)
+        if kept:
+            message = "%s: %d cells hold formulas and were left as they are, the first at %s."
+            _logger.warning(message, self.source.name, len(kept), kept[0])

@@ -1,0 +1,50 @@
+"""Gather the rows of one product, wherever in the file they are, through an index on disk."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from ..spool import scratch_database
+from ..tables import Row, Table
+
+_SCHEMA = """
+CREATE TABLE rows (place INTEGER PRIMARY KEY, key TEXT);
+CREATE INDEX by_key ON rows (key);
+CREATE TABLE claims (parent TEXT, child TEXT, PRIMARY KEY (parent, child)) WITHOUT ROWID;
+CREATE INDEX by_child ON claims (child);
+"""
+_KEYS = """
+SELECT key, EXISTS (SELECT 1 FROM claims WHERE child = key) FROM rows AS first
+WHERE place = (SELECT min(place) FROM rows WHERE key = first.key) ORDER BY place
+"""
+_OWN = "SELECT place FROM rows WHERE key = ? ORDER BY place"
+_CHILDREN = "SELECT place FROM claims JOIN rows ON key = child WHERE parent = ? ORDER BY place"
+
+
+@dataclass(frozen=True)
+class Family:
+    key: str
+    rows: list[Row]  # those with this key
+    children: list[Row]  # those with a key that it claims
+    is_child: bool
+
+    @property
+    def error(self) -> str | None:
+        return next((row.error for row in [*self.rows, *self.children] if row.error), None)
+
+
+def families(
+    table: Table, key: Callable[[Row], str], claims: Callable[[Row], Iterable[str]] = lambda _: ()
+) -> Iterator[Family]:
+    """In the order of their first rows."""
+    with scratch_database(_SCHEMA) as index:
+        for place, row in table.rows.placed():
+            own = key(row)
+            index.execute("INSERT INTO rows VALUES (?, ?)", (place, own))
+            claimed = ((own, child) for child in claims(row) if child != own)
+            index.executemany("INSERT OR IGNORE INTO claims VALUES (?, ?)", claimed)
+        for own, is_child in index.execute(_KEYS):
+            rows, children = (
+                [table.rows.at(place) for (place,) in index.execute(query, (own,))]
+                for query in (_OWN, _CHILDREN)
+            )
+            yield Family(own, rows, children, bool(is_child))
