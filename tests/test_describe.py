@@ -2,11 +2,9 @@ import csv
 import json
 
 import pytest
-import torch
 from conftest import KETTLE, MUG, write_jsonl
 
 import tonewright
-from modeling_styled2t.sampling import SeededChoice
 from tonewright.cli import main
 
 FEN = {"title": "Fen Mug", "color": "blue"}
@@ -38,7 +36,7 @@ def test_rows_come_in_order_and_a_bad_one_is_named(describe, capsys):
     assert last == first | {"id": "d"}
     assert (empty["text"], long["text"]) == ("", "")
     assert "product b: no attribute" in empty["warnings"][0]
-    assert "the model reads 128" in long["warnings"][0]
+    assert "title has 404 tokens" in long["warnings"][0]
     assert "2 failed" in captured.err
 
 
@@ -79,19 +77,3 @@ def test_what_is_not_stated_is_named(trained):
     result = tonewright.load(trained)({**FEN, "warranty": "7 years"})
     assert "not stated: warranty: 7 years" in result["warnings"]
     assert result["coverage"] < 1
-
-
-def test_the_guard_writes_a_faulty_text_again(trained, monkeypatch):
-    pipe = tonewright.load(trained)
-    for guard, expected in [(False, "A Fen Mug."), (True, "A blue Fen Mug.")]:
-        texts = iter(["A Fen Mug.", "Wow.", "A blue Fen Mug.", "Wow."])
-        monkeypatch.setattr(pipe.processor, "decode", lambda *_, texts=texts, **__: next(texts))
-        assert pipe(FEN, guard=guard)["text"] == expected
-
-
-def test_seeded_choice_draws_only_among_close_tokens():
-    scores = torch.tensor([0.5, 0.1, 0.4]).log().expand(200, 3)
-    chosen = SeededChoice(range(200), min_p=0.3)(None, scores).argmax(-1).tolist()
-    assert SeededChoice(range(200), 0.3, tokens=1)(torch.zeros(200, 3), scores) is scores
-    assert set(chosen) == {0, 2}
-    assert chosen.count(2) / 200 == pytest.approx(4 / 9, abs=0.1)

@@ -22,8 +22,8 @@ PRICE = _any("(?:regular_|retail_|variant_)?price")
 LINK = _any("urls? permalink (?:image|img|photo|picture)_(?:src|links?|files?|alt|position)")
 STOCK = _any(
     "stocks? inventory on_hand backorders? availability (?:qty|quantity)_available "
-    "available_(?:qty|quantity) existencias inventario inventaire magazzino scorte giacenza estoque "
-    "disponibilite disponibilidad disponibilita",
+    "available_(?:qty|quantity) existencias inventario inventaire magazzino scorte giacenza "
+    "estoque disponibilite disponibilidad disponibilita",
     "bestand vorratig lager voorraad magazyn verfugbar 库存 在庫",
 )
 CHANGED = _any(

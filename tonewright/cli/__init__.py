@@ -41,8 +41,14 @@ def main(argv: Sequence[str] | None = None) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 0
     except (InputError, OSError) as error:
-        print(f"tonewright: error: {error}", file=sys.stderr)
+        _report(f"error: {error}", error)
         return 2
-    except KeyboardInterrupt:
-        print("tonewright: stopped", file=sys.stderr)
+    except KeyboardInterrupt as error:
+        _report("stopped", error)
         return 130
+
+
+def _report(message: str, error: BaseException) -> None:
+    notes = getattr(error, "__notes__", [])
+    whole = " ".join([f"{message.rstrip('.')}.", *notes]) if notes else message
+    print(f"tonewright: {whole}", file=sys.stderr)

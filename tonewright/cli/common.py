@@ -1,13 +1,15 @@
-"""What `describe` and `headline` share: options, loading and progress."""
+"""What `describe` and `headline` share: options and loading."""
 
 import argparse
-import sys
-from collections.abc import Callable, Iterator, Mapping, Sequence
+import codecs
+import hashlib
+from collections.abc import Iterable, Mapping
+from functools import partial
 from typing import Any
 
-from tqdm import tqdm
-
 from datasets_scripts.errors import InputError
+
+_MODEL_FILES = ("config.json", "tokenizer.json", "logic_graph.json", "base_model.json")
 
 
 def positive(text: str) -> int:
@@ -16,14 +18,40 @@ def positive(text: str) -> int:
     return int(text)
 
 
+def _encoding(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError as error:
+        raise argparse.ArgumentTypeError(f"{name!r} is no encoding. Try cp1250.") from error
+    return codecs.lookup(name).name.removesuffix("-sig")  # a BOM is always recognised
+
+
 def add_shared_arguments(parser: argparse.ArgumentParser, starter: str) -> None:
     add = parser.add_argument
-    add("-o", "--output", metavar="OUT", help="a .jsonl, .json, .csv, .tsv or .txt file")
     add("--model", default=starter, metavar="M", help="a starter's name, a folder or a Hub id")
     add("--candidates", type=positive, metavar="N", help="the most tries for one row")
+    add("--alternatives", type=positive, metavar="N", help="give up to N further texts")
+    add("--max-chars", type=positive, metavar="N", help="the longest that a text may be")
+    add("--ban", action="append", metavar="PHRASE", help="never write this")
     add("--no-guard", action="store_true", help="warn of a text's faults, but keep it")
     add("--seed", type=int, default=0, metavar="S", help="another seed varies the texts")
+    files = parser.add_argument_group("files")
+    add = files.add_argument
     add("--dry-run", action="store_true", help="print what was read, and load no model")
+    add("--sheet", metavar="NAME", help="the workbook's sheet to read")
+    add("--encoding", type=_encoding, metavar="NAME", help="the input's, if it is guessed wrongly")
+    add("-o", "--output", metavar="OUT", help=".csv, .tsv, .xlsx, .parquet, .json, .jsonl or .txt")
+    one = partial(files.add_mutually_exclusive_group().add_argument, action="store_true")
+    one("--write-back", help="make OUT a copy of the input, with the new texts in their cells")
+    one("--results", help="make OUT a list of results, even in the input's own format")
+    one("--overwrite", help="write back to the input file itself")
+    add("--resume", action="store_true", help="finish a run that was stopped")
+    add("--report", metavar="PAGE.html", help="also write a page for reviewing the texts")
+
+
+def given(args: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
+    """The options that were given, so that the model's own defaults hold for the rest."""
+    return {name: value for name in names if (value := getattr(args, name)) is not None}
 
 
 def hide_loading_bars() -> None:
@@ -49,12 +77,13 @@ def open_pipeline(model: str, kind: str, options: Mapping[str, Any]) -> Any:
     return pipeline
 
 
-def in_chunks(
-    rows: Sequence[Any], work: Callable[[Sequence[Any]], list[Any]], size: int, unit: str
-) -> Iterator[Any]:
-    """Results in order, with a progress bar. Within a chunk, batches are sorted by length."""
-    with tqdm(total=len(rows), unit=unit, file=sys.stderr, leave=False) as progress:
-        for start in range(0, len(rows), size):
-            results = work(rows[start : start + size])
-            progress.update(len(results))
-            yield from results
+def model_digest(model: str) -> str:
+    """The same wherever the folder is moved, and different once it is trained again."""
+    from .._folders import find_folder
+
+    digest = hashlib.sha256()
+    for file in sorted(find_folder(model).iterdir()):
+        if file.suffix == ".safetensors" or file.name.endswith(_MODEL_FILES):
+            with file.open("rb") as stream:
+                digest.update(file.name.encode() + hashlib.file_digest(stream, "sha256").digest())
+    return digest.hexdigest()

@@ -1,76 +1,99 @@
 """Write a description for each product of a catalogue."""
 
 import argparse
-import sys
-from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
-from tqdm import tqdm
-
-from datasets_scripts.catalogue import read_catalogue
+from datasets_scripts.catalogue import open_catalogue
 from datasets_scripts.errors import InputError
-from datasets_scripts.products import Product
+from datasets_scripts.formats.text import Source
+from datasets_scripts.mining import mine_facts
+from datasets_scripts.products import Product, Selection
+from datasets_scripts.spool import Spool
+from datasets_scripts.tables import read_table
+from modeling_styled2t.mentions import mentions
 
-from .common import add_shared_arguments, in_chunks, open_pipeline
-from .output import check_output, row_writer
+from .._resume import Outcome, Status
+from .._write_back import Column
+from .common import add_shared_arguments, given
+from .destination import destination
+from .job import Job, dry_run, run_job
 
 _CHUNK = 128
+_OPTIONS = "style reference keep_order candidates alternatives max_chars ban seed".split()
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add = parser.add_argument
-    add("file", metavar="FILE", help="a Shopify export, CSV, TSV, JSON or JSON Lines; - for stdin")
+    add, flag = parser.add_argument, partial(parser.add_argument, action="store_true")
+    add("file", metavar="FILE", help="a shop's export, CSV, xlsx, JSON or Parquet; - for stdin")
     voice = parser.add_mutually_exclusive_group().add_argument
     voice("--style", metavar="NAME", help="in copy-en: formal (default), casual, luxury or concise")
     voice("--reference", action="append", metavar="TEXT", help="a text in the wanted voice")
     add("--include", action="append", default=[], metavar="COLUMN", help="state this column too")
     add("--exclude", action="append", default=[], metavar="COLUMN", help="leave this column out")
-    add("--keep-order", action="store_true", help="state the facts in the file's order")
+    flag("--keep-order", help="state the facts in the file's order")
+    flag("--only-missing", help="keep the descriptions that exist")
+    flag("--facts-from-description", help="also state the facts of the old description")
     add_shared_arguments(parser, "copy-en")
 
 
 def run(args: argparse.Namespace) -> int:
-    check_output(args.output, args.file)
     if args.reference and not all(text.strip() for text in args.reference):
         raise InputError("--reference is empty. Give a sentence or two in the voice that you want.")
-    products = read_catalogue(args.file, args.include, args.exclude)
-    if not any(product.pairs for product in products):
-        raise InputError(f"No product can be described. {products[0].error}")
-    rows = _as_read(products) if args.dry_run else _described(products, *_pipeline(args))
-    failed = warned = 0
-    with row_writer(args.output) as write:
-        for product, row in zip(products, rows, strict=True):
-            write(row)
-            if product.error or row.get("text") == "":
-                failed += 1
-                tqdm.write(
-                    product.error or f"product {product.id}: {row['warnings'][0]}", sys.stderr
-                )
-            elif row.get("warnings"):
-                warned += 1
-    if not args.dry_run:
-        summary = f"{len(products) - failed} described, {warned} of them with warnings"
-        print(summary + (f"; {failed} failed" if failed else ""), file=sys.stderr)
-    return 1 if failed else 0
+    source = Source(args.file, args.encoding)
+    table = read_table(source, args.sheet)
+    to = destination(args, table, tables_go_back=True)
+    selection = Selection(args.include, args.exclude)
+    catalogue = open_catalogue(table, selection, args.facts_from_description)
+    products = catalogue.products
+    if not any(product.pairs or _keeps(product, args) for product in products):
+        raise InputError(f"No product can be described. {next(iter(products)).error}")
+    if args.dry_run:
+        wanted = Spool(product for product in products if not _keeps(product, args))
+        return dry_run(wanted, lambda product: {"id": product.id, "pairs": product.pairs}, to)
+    column = Column(source, table, catalogue.description_column, catalogue.is_html)
+    options = given(args, _OPTIONS) | {"guard": not args.no_guard}
+    work = partial(_describe, args, to.write_back)
+    tally = run_job(Job("styled2t", options, "product", _CHUNK, products, column, work), args, to)
+    kept = f"; {tally.kept} kept as they were" if tally.kept else ""
+    return tally.finish(f"{tally.written} described, {tally.warned} of them with warnings{kept}")
 
 
-def _as_read(products: list[Product]) -> Iterator[dict[str, Any]]:
-    return ({"id": product.id, "pairs": product.pairs} for product in products)
+def _keeps(product: Product, args: argparse.Namespace) -> bool:
+    return args.only_missing and bool(product.description)
 
 
-def _pipeline(args: argparse.Namespace) -> tuple[Any, dict[str, Any]]:
-    options = {"style": args.style, "reference": args.reference, "keep_order": args.keep_order}
-    options |= {"guard": not args.no_guard, "seed": args.seed}
-    if args.candidates:
-        options["candidates"] = args.candidates
-    return open_pipeline(args.model, "styled2t", options), options
-
-
-def _described(
-    products: list[Product], pipeline: Any, options: dict[str, Any]
-) -> Iterator[dict[str, Any]]:
-    pairs = [product.pairs for product in products]
-    results = in_chunks(pairs, lambda chunk: pipeline(chunk, **options), _CHUNK, "product")
+def _describe(
+    args: argparse.Namespace, replacing: bool, model: Any, products: list[Product]
+) -> list[Outcome]:
+    # For no pairs the pipeline gives an empty result, so that every record has the same fields.
+    results = model([[] if _keeps(product, args) else product.pairs for product in products])
+    outcomes = []
     for product, result in zip(products, results, strict=True):
-        warnings = [product.error] if product.error else result["warnings"]
-        yield {"id": product.id, **result, "warnings": warnings}
+        row, status = {"id": product.id, **result}, Status.WRITTEN
+        if _keeps(product, args):
+            status = Status.KEPT
+            row |= {"pairs": product.pairs, "text": product.description, "warnings": []}
+            row |= {"style": None, "coverage": None}
+        elif product.error or not row["text"]:
+            status = Status.FAILED
+            row["warnings"] = [product.error] if product.error else row["warnings"] or ["no text"]
+        elif replacing:
+            row["warnings"] = [*row["warnings"], *_losses(product, row["text"], args)]
+        if args.only_missing:
+            row["kept"] = status is Status.KEPT
+        outcomes.append(Outcome(status, row))
+    return outcomes
+
+
+def _losses(product: Product, text: str, args: argparse.Namespace) -> list[str]:
+    """What the old description held and its replacement lacks."""
+    warnings = []
+    facts = [] if args.facts_from_description else mine_facts(product.description, product.pairs)
+    found = zip(facts, mentions(text, facts), strict=True)
+    if lost := "; ".join(f"{name}: {value}" for (name, value), span in found if not span):
+        advice = "Pass --facts-from-description to keep them."
+        warnings.append(f"drops facts of the old description ({lost}). {advice}")
+    if product.has_media:
+        warnings.append("drops the images, videos, tables or links of the old description")
+    return warnings
