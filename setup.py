@@ -42,6 +42,7 @@ setup(
         "torch>=2.6,<3",
         "tqdm>=4.66,<5",
         "transformers>=5.27,<6",
+        "xlsxwriter>=3.2,<4",
     ],
     extras_require={
         "dev": [

@@ -34,7 +34,8 @@ _UNITS |= {"grams": "g", "kilograms": "kg", "ounces": "oz", "pounds": "lb", "mil
 def is_shopify(table: Table) -> bool:
     """A mug has a handle too, so the export is known by a second column of its own."""
     by_metafield = any(_metafield(column) for column in table.columns)
-    return bool(table.column(*_HANDLE) and (table.column(*_OWN) or by_metafield))
+    named = table.column(*_HANDLE) and table.column("title")
+    return bool(named and (table.column(*_OWN) or by_metafield))
 
 
 def description_column(table: Table) -> str:
@@ -43,16 +44,25 @@ def description_column(table: Table) -> str:
 
 def shopify_products(table: Table, selection: Selection) -> Iterator[Product]:
     """Products in the order of their first rows. A product's rows need not be adjacent."""
+    columns = sorted(table.columns, key=_rank)
     for family in families(table, lambda row: row.text(*_HANDLE) or f"\n{row.number}"):
         rows, error = family.rows, family.error
         titled = [row for row in rows if row.get("title")]
         if not error and not titled:
             error = f"{table.name}, line {rows[0].line}: no Title. Fill it in, or mend the Handle."
-        pairs = [] if error else tidy_pairs(_facts(rows, table.columns, selection))
+        pairs = [] if error else tidy_pairs(_facts(rows, columns, selection))
         holders = [row for row in rows if row.get(*_BODY)] or titled[:1]
         numbers = tuple(dict.fromkeys(row.number for row in [*titled[:1], *holders]))
         copy = old_copy(_first(rows, *_BODY))
         yield Product(family.key.strip(), pairs, error=error, rows=numbers, **copy)
+
+
+def _rank(column: str) -> tuple[int, str]:
+    """Shopify's own order, so that moving a column changes no text."""
+    key = column_key(column)
+    if key in _FACTS or key in _CATEGORIES:
+        return {"title": 0, "vendor": 1}.get(key, 2), key
+    return (3, key) if _OPTION.fullmatch(key) else (4, "")
 
 
 def _first(rows: list[Row], *columns: str) -> str:
@@ -66,12 +76,13 @@ def _facts(rows: list[Row], columns: list[str], selection: Selection) -> Iterato
         values: list[Any] = cells
         attribute, usually = column, key in _FACTS
         if option := _OPTION.fullmatch(key):
-            attribute, usually = _first(rows, f"option{option[1]} name") or "Variant", True
-            if attribute.lower() == "title":  # Shopify's name for an option that was never named
-                unnamed = ("default title", "default", _first(rows, "title").lower())
-                attribute, values = "Variant", [v for v in cells if str(v).lower() not in unnamed]
-            elif ".shopify." in _first(rows, f"option{option[1]} linked to"):
+            name = _first(rows, f"option{option[1]} name")
+            if ".shopify." in _first(rows, f"option{option[1]} linked to"):
                 values = [_from_handle(str(value)) for value in cells]
+            (attribute, values), usually = _option(name, values, _first(rows, "title")), True
+        elif key == "options":
+            yield from (o for o in _listed_options(rows[0]) if selection.wants(o[0], usually=True))
+            continue
         elif field := _metafield(column):
             attribute, path = field
             values = [part for cell in cells for part in _metafield_values(cell, path)]
@@ -86,6 +97,25 @@ def _facts(rows: list[Row], columns: list[str], selection: Selection) -> Iterato
             yield attribute, values
 
 
+def _option(name: str, values: list[Any], title: str) -> tuple[str, list[Any]]:
+    """An option that was never named is called Title, and may hold an earlier title."""
+    if name.lower() not in ("title", ""):
+        return name, values
+    words = {word for word in title.lower().split() if len(word) > 3}
+    if len(set(map(str, values))) == 1 and not words.isdisjoint(str(values[0]).lower().split()):
+        return "Variant", []
+    unnamed = ("default title", "default", title.lower())
+    return "Variant", [value for value in values if str(value).lower() not in unnamed]
+
+
+def _listed_options(row: Row) -> Iterator[tuple[str, list[Any]]]:
+    """As a shop's products.json has them."""
+    listed = row.get("options")
+    for option in listed if isinstance(listed, list) else ():
+        if isinstance(option, dict) and isinstance(option.get("values"), list):
+            yield _option(str(option.get("name", "")), option["values"], row.text("title"))
+
+
 @lru_cache(maxsize=4096)
 def _metafield(column: str) -> tuple[str, str] | None:
     """The attribute that a metafield's column names, and its `namespace.key`."""
@@ -94,7 +124,9 @@ def _metafield(column: str) -> tuple[str, str] | None:
     path = field["path"].strip(" _")
     key = re.split(r"\." if "." in path else r"[\W_]+", path, maxsplit=1)[-1]
     label = field["label"] + ")" * (field["label"].count("(") > field["label"].count(")"))
-    return label.replace("_", " ") or re.sub(r"[-_.]+", " ", key), path
+    if not re.search(r"\s", column):  # a program put its own mark for every space
+        label = re.sub(r"[-_]", " ", label)
+    return label or re.sub(r"[-_.]+", " ", key), path
 
 
 def _from_handle(value: str) -> str:

@@ -34,10 +34,11 @@ def test_dry_run_shows_what_was_read(name, capsys):
     assert list(map(json.loads, capsys.readouterr().out.splitlines())) == EXPECTED[name]
 
 
-def test_dry_run_does_not_import_torch():
+@pytest.mark.parametrize("options", [[], ["--facts-from-description"]])
+def test_dry_run_does_not_import_torch(options):
     code = (
         "import sys; from tonewright.cli import main;"
-        "main(['describe', '-', '--dry-run']); assert 'torch' not in sys.modules"
+        f"main(['describe', '-', '--dry-run', *{options}]); assert 'torch' not in sys.modules"
     )
     done = subprocess.run(
         [sys.executable, "-c", code], input=b'{"title": "Mug"}', capture_output=True
@@ -55,6 +56,7 @@ def test_dry_run_does_not_import_torch():
         TABLE.replace("\n", "\r"),
         TABLE.replace("\n", "\r\n,\r\n").encode("cp1252"),
         "Our stock\n\n" + TABLE,
+        TABLE.replace("Lamp", "title,color\nLamp"),
         f"```csv\n{TABLE}```\n",
         TABLE.replace("red", "\x1b[31mred\x1b[0m"),
         "sep=|\n" + TABLE.replace(",", "|"),
@@ -70,6 +72,11 @@ def test_json_numbers_stay_as_typed(read):
         ('[\n{"v": 1.10, "n": 0}]', "a.json"),
     ]:
         assert read(content, name)[0].pairs == [("v", "1.10"), ("n", "0")]
+
+
+def test_usual_column_names_find_the_header(read):
+    for content in ("Item,,Looks\nsku,title,color\n1,Mug,\n", "title,color\nMug\nPot\nPan\n"):
+        assert read(content)[0].pairs == [("title", "Mug")]
 
 
 def test_one_column_may_hold_commas(read):

@@ -1,9 +1,11 @@
 """Write result records to a terminal, a pipe or a file, in the format that its extension names."""
 
 import csv
+import io
 import json
 import re
 import sys
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -78,26 +80,26 @@ def _json(path: Path, rows: Iterable[Record]) -> None:
 
 
 def _xlsx(path: Path, rows: Iterable[Record]) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
 
-    from datasets_scripts.formats.sheet_xml import NOT_IN_XML
-
-    def cell(name: str, value: Any) -> Any:
-        if isinstance(value, bool | int | float):
-            return value
-        made = WriteOnlyCell(sheet, NOT_IN_XML.sub("", _cell(name, value)))
-        made.data_type = "s"  # and no formula, whatever it begins with
-        return made
-
-    book = Workbook(write_only=True)
-    sheet = book.create_sheet("results")
-    header: list[str] = []
-    for row in rows:
-        if not header:
-            sheet.append(header := list(row))
-        sheet.append([cell(name, row.get(name)) for name in header])
-    book.save(path)
+    packed = io.BytesIO()  # so that a full disk leaves no half-closed archive behind
+    with tempfile.TemporaryDirectory() as scratch:
+        book = Workbook(packed, {"constant_memory": True, "tmpdir": scratch})
+        sheet = book.add_worksheet("results")
+        for line, row in enumerate(rows, 1):
+            if line == 1:
+                sheet.write_row(0, 0, list(row))
+            for place, (name, value) in enumerate(row.items()):
+                if isinstance(value, bool | int | float):
+                    sheet.write(line, place, value)
+                else:  # text, and no formula, whatever it begins with
+                    sheet.write_string(line, place, _cell(name, value))
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None  # the OSError that it wraps
+    path.write_bytes(packed.getbuffer())
 
 
 def _parquet(path: Path, rows: Iterable[Record]) -> None:

@@ -8,7 +8,16 @@ from itertools import islice
 from pathlib import Path
 
 from ..errors import InputError
-from .grid import SAMPLE_ROWS, Record, column_names, find_header, grid_rows, is_row, usual_width
+from .grid import (
+    SAMPLE_ROWS,
+    Record,
+    column_names,
+    find_header,
+    grid_rows,
+    is_row,
+    names_columns,
+    usual_width,
+)
 from .rows import LONGEST_CELL, Edits, Row, as_text_cell, too_long
 from .text import Text
 
@@ -70,9 +79,13 @@ def _delimiter(text: Text) -> str:
     widths, refusals = {}, []
     for delimiter in (mark for mark in _DELIMITERS if mark in text.head()):
         try:
-            widths[delimiter] = usual_width(_sample(text, delimiter))
+            sample = _sample(text, delimiter)
         except InputError as error:  # under a wrong separator, a whole row is one cell
             refusals.append(error)
+            continue
+        if sample and len(sample[0].cells or []) > 1 and names_columns(sample[0]):
+            return delimiter  # whatever the rows below leave out
+        widths[delimiter] = usual_width(sample)
     usable = [delimiter for delimiter, (_, width) in widths.items() if width > 1]
     if refusals and not usable:
         raise refusals[0]

@@ -8,9 +8,10 @@ from dataclasses import dataclass
 from itertools import chain, pairwise
 from operator import itemgetter
 
-from .rows import Row
+from .rows import Row, column_key
 
 SAMPLE_ROWS = 50
+_USUAL_COLUMNS = frozenset("title name productname handle sku headline description".split())
 _TOTAL = re.compile(r"(?i)(?:grand |sub)?totals?:?|sum")
 _UNIT = re.compile(r"[(\[]?(?:[$€£¥%]|[mck]?[mg]|m?[lL]|in|lbs?|oz|pcs|USD|EUR|GBP)[)\]]?")
 _logger = logging.getLogger("tonewright")
@@ -37,11 +38,24 @@ def usual_width(sample: Iterable[Record]) -> tuple[int, int]:
     )
 
 
+def names_columns(record: Record) -> bool:
+    """Whether a record holds a name that a header is likely to, and that no value is."""
+    return any(column_key(cell) in _USUAL_COLUMNS for cell in record.cells or [] if len(cell) < 30)
+
+
 def find_header(sample: Sequence[Record]) -> Record | None:
-    """Title lines above the header fill at most half as many cells as the fullest row."""
+    """Title lines above the header fill at most half as many cells as the fullest row.
+
+    A fuller line, such as one of group labels, gives way to usual column names just below it.
+    """
     _, width = usual_width(sample)
     filled = [sum(map(bool, (record.cells or [])[:width])) for record in sample]
-    return next((r for r, n in zip(sample, filled, strict=True) if n * 2 > max(filled)), None)
+    full = [(r, n) for r, n in zip(sample, filled, strict=True) if n * 2 > max(filled)]
+    if not full:
+        return None
+    first, count = full[0]
+    fuller = (record for record, n in full[1:4] if n > count or width == 1)
+    return next(filter(names_columns, (first, *fuller)), first)
 
 
 def column_names(header: Record) -> list[str]:

@@ -16,14 +16,13 @@ from openpyxl.utils import range_boundaries
 
 from ..errors import InputError
 from .cell_formats import shown
-from .grid import SAMPLE_ROWS, Record, column_names, find_header, grid_rows, is_row
-from .rows import LONGEST_CELL, Edits, Row, column_key, too_long
+from .grid import SAMPLE_ROWS, Record, column_names, find_header, grid_rows, is_row, names_columns
+from .rows import LONGEST_CELL, Edits, Row, too_long
 from .sheet_xml import NOT_IN_XML, copy_with_cells, sheet_pieces
 from .text import Source
 
 LONGEST_XLSX_CELL = 32_767  # Excel's own limit
 _LARGEST_UNPACKED = 2 * 2**30
-_TELLING = frozenset("title name productname handle sku headline description".split())
 _MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
 _NOT_CALCULATED = re.compile(rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[ >][^<]*</f>(?!<v>[^<])')
 _DAMAGE = (
@@ -97,8 +96,7 @@ class Workbook:
         tables = [(sheet, header) for sheet in sheets if (header := _header(sheet))]
 
         def merit(table: tuple[Any, Record]) -> tuple[bool, bool]:
-            keys = set(map(column_key, filter(None, column_names(table[1]))))
-            return bool(keys & _TELLING), len(keys) > 1
+            return names_columns(table[1]), sum(map(bool, column_names(table[1]))) > 1
 
         best = max(tables, key=merit, default=None)
         if best and len(tables) > 1:

@@ -8,8 +8,8 @@ import re
 
 def _any(whole: str, parts: str = "") -> re.Pattern[str]:
     """`whole` are words, with _ for a space. `parts` also match inside a compound."""
-    words = "|".join(whole.split()).replace("_", " ")
-    return re.compile("|".join([rf"\b(?:{words})\b", *parts.split()]))
+    words = [rf"\b{word.replace('_', ' ')}\b" for word in whole.split()]
+    return re.compile("|".join([*words, *parts.split()]))
 
 
 DESCRIPTION = re.compile(
@@ -24,7 +24,7 @@ STOCK = _any(
     "stocks? inventory on_hand backorders? availability (?:qty|quantity)_available "
     "available_(?:qty|quantity) existencias inventario inventaire magazzino scorte giacenza "
     "estoque disponibilite disponibilidad disponibilita",
-    "bestand vorratig lager voorraad magazyn verfugbar 库存 在庫",
+    r"bestand\b vorratig \blager voorraad magazyn verfugbar 库存 在庫",
 )
 CHANGED = _any(
     "created updated modified added edited imported exported timestamp cree modifie creado "
@@ -34,6 +34,7 @@ CHANGED = _any(
 # In an export, whatever their values.
 INTERNAL = _any(
     r"""handle tags status parent guid uuid keywords meta variant_grams fulfillment weight_unit
+    ids? description page_title custom_label ribbon option_type non_editable
     downloads? button_text purchase_note grouped_products product_page currency
     (?:attribute|attribut|atributo|attributo|eigenschap|atrybut)_\d+ ugs tva tags? etiquettes?
     etiquetas? images? imagen(?:es)? immagin[ei] imagens fotos? impuestos? impost[ao]s? tass[ae]
@@ -65,8 +66,9 @@ ROW_TYPE = re.compile(
     r"(?:simple|variable|variation|variant|grouped|external|configurable|physical|product)"
     r"(?:, (?:downloadable|virtual))*"
 )
+CATEGORY = _any("", "categor kategor 分类 カテゴリ")
 OPTION = "option|opcion|opzione|optie|attribut|atribut|eigenscha|atrybut|属性"
 OPTION_NAME = _any("name nom nombre nome naam nazwa namn", "名")
 OPTION_VALUE = _any(
-    "values? werte? valeurs? valor(?:es)? valor[ei] waarden? wartosci varden?", "值 値"
+    "values? werte? valeurs? valor(?:es)? valor[ei] description waarden? wartosci varden?", "值 値"
 )

@@ -16,13 +16,17 @@ _PROMOTION = re.compile(
 )
 # The names of custom fields that are for the shop and not for the shopper.
 _BOOKKEEPING = re.compile(
-    r"\b(?:price|prices|cost|msrp|rrp|margin|discount|tax|taxable|inventory|qty|warehouse"
-    r"|supplier|seo|url|urls|slug|link|image|images|thumbnail|video|sku|skus|id|ids|barcode|gtin"
-    r"|upc|ean|asin|mpn|hs code|internal|featured|best ?seller|recommends?|recommended products"
-    r"|badge|related|upsells?|cross ?sells?|template|layout|sort order|visibility|hidden|hide"
-    r"|searchable|shipping|erp|sync|reviews?|description|created at|updated at|google|facebook)\b"
-    r"|^(?:is |on )?(?:new|sale|clearance|stock|status|position|rating)$|\w collection$|^meta "
-    r"|\b(?:in|of|low) stock\b|^stock (?:status|level|count|quantity|location)"
+    r"\b(?:prices?|cost|msrp|rrp|margin|discount|tax|taxable|inventory|qty|warehouse|supplier|seo"
+    r"|urls?|slug|thumbnail|skus?|barcode|gtin|upc|ean|asin|mpn|hs code|featured|best ?seller"
+    r"|recommends?|badges?|related|upsells?|cross ?sells?|sort order|searchable|shipping|erp"
+    r"|reviews?|remarks|created at|updated at|(?:page|custom) layout|(?:in|of|low) stock"
+    r"|internal (?:notes?|code|ref\w*|name)|(?:short|long) description|recommended products)\b"
+    # These are bookkeeping only in some places: an image sensor and a high visibility are facts.
+    r"|\b(?:images?|video|link|template|(?<!face )(?<!touch )ids?)(?: label| alt\b.*| \d+)?$"
+    r"|^(?:is |on )?(?:new|sale|clearance|stock|status|position|rating|visibility|hidden"
+    r"|description)$"
+    r"|^(?:meta|hide|sync|facebook|google (?:product|shopping|custom)) |\w collection$"
+    r"|^stock (?:status|level|count|quantity|location)"
 )
 
 

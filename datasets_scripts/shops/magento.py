@@ -21,7 +21,7 @@ _SYSTEM = re.compile(
     r"|lay|opt)|configurable|bundle|associated|downloadable|giftcard|gift(?:mess|wrap)|links|samples"
     r"|map(?:pri|ena)|special(?:pri|from|to)|news?(?:from|to)|crosssell|swatch|display(?:prod|act)"
     r"|(?:min|max)(?:cart|sale)|notify|(?:allow)?backorders|managestock|isdecimal|isreturnable"
-    r"|deferred|shipment|quantityand|tsdim|tspack|tshs|tscountry|categoryids|mediagallery|tier).*"
+    r"|deferred|shipment|quantityand|tsdim|tspack|tshs|tscountry|categoryids|mediagallery|tierprice).*"
     r"|weight(?:type)?|(?:has|required)options|optionscontainer|type(?:id)?|additionalattributes"
 )
 _CHILD = "not visible individually"

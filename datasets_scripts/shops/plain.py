@@ -16,7 +16,7 @@ from ..markup import has_tags
 from ..products import Product, Selection, is_placeholder, old_copy, tidy_pairs
 from ..tables import Row, Table
 from . import column_words as words
-from .facts import is_bookkeeping, is_link, split_list
+from .facts import best_category, is_bookkeeping, is_link, split_list
 
 _NUMBER = re.compile(r"[-+']*\d[\d.,\s]*")
 _TIMESTAMP = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[T ]\d\d?:\d\d")
@@ -32,6 +32,7 @@ class Layout:
     description: str = "description"
     is_html: bool = False
     set_aside: frozenset[str] = frozenset()
+    is_export: bool = False
     options: dict[str, str] = field(default_factory=dict)  # a column of values: that of its name
 
 
@@ -40,7 +41,7 @@ def _plain_name(column: str) -> str:
     """Lower-case words with no accents, as `column_words` has them."""
     letters = unicodedata.normalize("NFKD", attribute_name(column))
     bare = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))
-    return " ".join(re.findall(r"\w+", bare))
+    return " ".join(re.findall(r"[^\W\d]+|\d+", bare))
 
 
 def _kind(value: str) -> str:
@@ -113,13 +114,13 @@ def survey(table: Table, selection: Selection) -> Layout:
     judged = [c for c in dict.fromkeys([*table.columns, *kinds]) if column_key(c) not in roles]
     signs = {column: _sign(column, kinds.get(column, Counter())) for column in judged}
     counts = Counter(filter(None, signs.values()))
-    is_export = counts.total() >= (3 if counts["sure"] else 5)
+    is_export = counts.total() >= (4 if counts["sure"] else 8)
     aside = [c for c, sign in signs.items() if sign == "sure" or (sign and is_export)]
     named = [c for c in aside if c in kinds and not selection.wants(c, usually=False)]
     if named:
         message = "%s: set aside as no facts: %s. To state one, pass --include COLUMN."
         _logger.warning(message, table.name, ", ".join(named))
-    return Layout(description, is_html, frozenset(aside), options)
+    return Layout(description, is_html, frozenset(aside), is_export, options)
 
 
 def row_product(row: Row, selection: Selection, layout: Layout | None = None) -> Product:
@@ -140,9 +141,16 @@ def _facts(row: Row, selection: Selection, layout: Layout) -> Iterator[tuple[str
         if column in layout.options:
             name = row.text(layout.options[column]) or column
             if selection.wants(column, name, usually=True):
-                yield name, split_list(re.sub(r"(?<=\d),(?=\d)", r"\\,", row.text(column)))
+                yield name, re.split(r"(?<!\d),|,(?!\d)|[;|]", row.text(column))
             continue
         usually = column_key(column) not in roles and column not in layout.set_aside
         for name, value in as_pairs([(column, cell)]):
             if selection.wants(column, name, usually=usually and name not in layout.set_aside):
-                yield name, value
+                yield name, _exported(name, value) if layout.is_export else value
+
+
+def _exported(name: str, value: str) -> list[str]:
+    """An export gives a category as a path, and a measure that nobody set as zero."""
+    if words.CATEGORY.search(_plain_name(name)):
+        return best_category(re.split(r">|(?<! )/", path) for path in split_list(value))
+    return [] if re.fullmatch(r"0[.,]0+", value) else [value]

@@ -53,6 +53,7 @@ def _claims(row: Row) -> list[str]:
 
 
 def woocommerce_products(table: Table, selection: Selection) -> Iterator[Product]:
+    columns = sorted(table.columns, key=lambda column: column_key(column) != "name")
     for family in families(table, _key, _claims):
         if family.is_child:
             continue
@@ -60,7 +61,7 @@ def woocommerce_products(table: Table, selection: Selection) -> Iterator[Product
             error = Family(family.key, [row], family.children, False).error
             if not error and not row.get("name"):
                 error = f"{table.name}, line {row.line}: no Name. Fill it in, or mend the Parent."
-            facts = _facts(row, family.children, table.columns, selection)
+            facts = _facts(row, family.children, columns, selection)
             # The exporter writes a line break as \n.
             copy = old_copy(re.sub(r"(?<!\\)\\n", "\n", row.text("description")))
             yield Product(

@@ -16,7 +16,9 @@ from .destination import destination, records_output
 from .job import Job, dry_run, run_job
 
 _CHUNK = 64
-_OPTIONS = "structure gamma case skip max_chars alternatives candidates ban ranker explain seed"
+_OPTIONS = (
+    "structure gamma case skip max_chars alternatives candidates ban min_score ranker explain seed"
+)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -28,6 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--gamma", type=float, metavar="G", help="0 to 1: how far to favour engaging structures")
     add("--case", choices=["title", "sentence"], help="the house casing (default: title)")
     add("--skip", action="append", metavar="REGEX", help="leave matching stories alone")
+    add("--min-score", type=float, metavar="S", help="reject rewrites that score lower")
     add("--ranker", metavar="M", help="an encoder whose BERTScore alone picks the best")
     add("--explain", action="store_true", help="list every candidate with its score or faults")
     add_shared_arguments(parser, "headline-en")

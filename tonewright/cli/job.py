@@ -91,6 +91,8 @@ def _journal(job: Job, args: argparse.Namespace, to: Destination) -> Journal | N
     if args.resume:
         journal.resume()
         _say(f"resuming after {len(journal)} of {len(job.items)} rows")
+    elif journal.path.exists():
+        _say(f"starting again. To finish the run in {journal.path}, stop now and pass --resume.")
     return journal
 
 

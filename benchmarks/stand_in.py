@@ -1,0 +1,37 @@
+"""The command line with a stand-in for the model, which lists each product's values.
+
+It leaves only reading, resuming and writing to be measured or tested:
+
+    python -m benchmarks.stand_in describe shop.csv -o out.csv
+"""
+
+import sys
+from collections.abc import Sequence
+from typing import Any
+from unittest.mock import patch
+
+from tonewright import cli
+
+
+def result(item: Any) -> dict[str, Any]:
+    if isinstance(item, str):
+        changed = " " in item
+        text = f"Why {item}" if changed else item
+        return {"source": item, "text": text, "structure": "NP", "changed": changed, "warnings": []}
+    text = ", ".join(value for _, value in item) + "." * bool(item)
+    row = {"pairs": list(map(list, item)), "plan": list(range(len(item))), "style": "list"}
+    return row | {"text": text, "coverage": float(bool(item)), "warnings": []}
+
+
+def pipeline(items: Sequence[Any], **options: Any) -> list[dict[str, Any]]:
+    return list(map(result, items))
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    stand_ins = {"open_pipeline": lambda *_: pipeline, "model_digest": lambda name: name}
+    with patch.multiple("tonewright.cli.common", **stand_ins):  # type: ignore[call-overload]
+        return cli.main(argv)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
