@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from datasets_scripts.errors import InputError
 
 from .. import __version__
-from . import describe, export, headline, train
+from . import describe, export, headline, score, train
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -18,7 +18,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"tonewright {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (describe, headline, train, export):
+    for command in (describe, headline, train, score, export):
         name = command.__name__.rpartition(".")[2]
         own = commands.add_parser(
             name, help=command.__doc__, description=command.__doc__, allow_abbrev=False

@@ -1,0 +1,1 @@
+"""Score a system's texts, and compare two systems."""
