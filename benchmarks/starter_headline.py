@@ -25,6 +25,7 @@ from datasets_scripts.style_corpus import CORPUS, read_examples
 from modeling_dhst.clutter import drop_clutter
 
 JUDGE = "facebook/bart-large-mnli"
+LENIENT = -1.5
 Rows = list[dict[str, Any]]
 
 
@@ -73,10 +74,21 @@ def entailment(pairs: list[tuple[str, str]]) -> Rows:
     return rows
 
 
+def taken_for_granted(text: str) -> str:
+    """ "Why X Is Buying Y" asks about just "X Is Buying Y". Any other form is judged whole."""
+    return text if "?" in text else re.sub(r"^(?:Why|How) (?!Much|Many|Long|Far|to )", "", text)
+
+
 def trade_off(pairs: list[tuple[str, str]]) -> dict[str, float]:
     sources, texts = map(list, zip(*pairs, strict=True))
     metric = tonewright.load_metric("style_content_tradeoff")
     return metric.compute(predictions=texts, references=sources)
+
+
+def lenient(row: dict[str, Any]) -> str:
+    """The text that a lower `min_score` gives. Only those that passed the guard have a score."""
+    scored = [c for c in row["candidates"] if c["score"] is not None and c["score"] >= LENIENT]
+    return max(scored, key=lambda c: c["score"])["text"] if scored else drop_clutter(row["text"])
 
 
 def on_request(pipe: Any, sources: list[str], count: int) -> Rows:
@@ -91,12 +103,16 @@ def on_request(pipe: Any, sources: list[str], count: int) -> Rows:
 
 
 def measure(pipe: Any, sources: list[str], folder: Path, judged: int, asked: int) -> dict[str, Any]:
-    rows = kept(folder / "headlines.jsonl", lambda: pipe(sources))
+    rows = kept(folder / "headlines.jsonl", lambda: pipe(sources, explain=True))
     pairs = [(drop_clutter(row["source"]), drop_clutter(row["text"])) for row in rows]
     rewritten = [pair for pair, row in zip(pairs, rows, strict=True) if row["changed"]]
     opener, uses = Counter(words(text)[0] for _, text in rewritten).most_common(1)[0]
     sample = random.Random(0).sample(rewritten, min(judged, len(rewritten)))
     labels = kept(folder / "entailment.jsonl", lambda: entailment(sample))
+    asking = [(source, taken_for_granted(text)) for source, text in sample]
+    changed = [pair for pair in asking if pair not in sample]
+    granted = kept(folder / "granted.jsonl", lambda: entailment(changed))
+    verdicts = {row["text"]: row["label"] for row in [*labels, *granted]}
     requests = kept(folder / "requests.jsonl", lambda: on_request(pipe, sources, asked))
     answered = [row for row in requests if row["changed"]]
     corpus = [e for e in read_examples(CORPUS / "headline_rewrites.jsonl") if e.split == "test"]
@@ -104,12 +120,16 @@ def measure(pipe: Any, sources: list[str], folder: Path, judged: int, asked: int
         "headlines": len(rows),
         "rewritten": len(rewritten) / len(rows),
         **trade_off(pairs),
+        f"with_min_score_{LENIENT}": trade_off(
+            [(s, lenient(r)) for (s, _), r in zip(pairs, rows, strict=True)]
+        ),
         "corpus_own_rewrites": trade_off([(str(e.plain), e.text) for e in corpus]),
         "commonest_opener": {opener: uses / len(rewritten)},
         "one_word_added": fmean(one_word_added(*pair) for pair in rewritten),
         "numbers_names_negation_kept": fmean(facts_kept(*pair) for pair in rewritten),
         "judged": len(labels),
         "entailed": fmean(row["label"] == "entailment" for row in labels),
+        "entailed_or_asking": fmean(verdicts[text] == "entailment" for _, text in asking),
         "requests": len(requests),
         "requests_answered": len(answered) / len(requests),
         "answered_in_the_structure": fmean([r["structure"] == r["asked"] for r in answered] or [0]),

@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, partial
 
@@ -68,8 +68,8 @@ def make_rewrites(
     wanted = _filtered(within_outlets(examples, settings.min_percentile), settings, dropped)
     pairs = _with_content(wanted, settings, dropped)
     if settings.checked:
-        passed = [p for p in pairs if _is_sound(str(p.plain), p.text, structure_of, tagger)]
-        dropped["pairs that the guard rejects, or of one structure"] = len(pairs) - len(passed)
+        passed = [p for p in pairs if not review(str(p.plain), p.text, (), (), tagger).faults]
+        dropped["pairs that the guard rejects"] = len(pairs) - len(passed)
         pairs = passed
     splits = _split(pairs, settings.seed, dropped)
     known = _categories(map(structure_of, {pair.text for pair in splits["train"]}), settings)
@@ -136,13 +136,6 @@ def _with_content(
     made = zip(alone, contents, strict=True)
     pairs = [replace(example, plain=plain) for example, plains in made for plain in plains]
     return [example for example in examples if example.plain is not None] + pairs
-
-
-def _is_sound(
-    plain: str, text: str, structure_of: Callable[[str], str], tagger: Tagger | None
-) -> bool:
-    changed = structure_of(plain) != structure_of(text)
-    return changed and not review(plain, text, names=(), tagger=tagger).faults
 
 
 def _split(pairs: Sequence[Example], seed: int, dropped: Counter[str]) -> dict[str, list[Example]]:

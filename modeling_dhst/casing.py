@@ -9,6 +9,7 @@ _WORD = re.compile(r"(?<![\w'’])\w+(?:['’.&]\w+)*|(?<=['‘])(?<!\w['‘])\w
 _OPENS = re.compile(r"(?:^|[:?!;]\s|\w\w\.\s|\s[-–—]\s?)['‘\"“(]*$")
 _POSSESSIVE = re.compile(r"['’][sS]$")
 _LETTERED = re.compile(r"(?i)\b(?:series|class|type|vitamin|hepatitis|group|grade) $")
+_HANDLES = ("@", "#", "/", ".")  # what follows one of these keeps its spelling
 _NAME_PART = 3  # after a name, a word is part of it unless it is this much commoner in lower case
 
 
@@ -56,7 +57,7 @@ class Casing:
             before, after = text[: match.start()], text[match.end() :]
             if word in ("s", "S") and re.search(r"[^\w\s]['’]$", before):
                 return "s"
-            if word[1:] != word[1:].lower() or "." in word or before.endswith(("@", "#", "/", ".")):
+            if word[1:] != word[1:].lower() or "." in word or before.endswith(_HANDLES):
                 return word
             if word == "A" and (_LETTERED.search(before) or not re.match(r"\s+\S", after)):
                 return word  # as in "Series A"
@@ -92,6 +93,19 @@ class Casing:
                 found.add(word.lower())
                 end = match.start() + len(word)
         return found
+
+    def running(self, text: str, source: str) -> str:
+        """As in the middle of a sentence: only the source's names have capitals."""
+        text, names = self.title(text), self.names(source)
+
+        def cased(match: re.Match[str]) -> str:
+            word, before = match.group(), text[: match.start()]
+            bare = _POSSESSIVE.sub("", word)
+            fixed = word[1:] != word[1:].lower() or "." in word or before.endswith(_HANDLES)
+            lettered = len(bare) == 1 and (bare != "A" or _LETTERED.search(before))
+            return word if fixed or lettered or bare.lower() in names else word.lower()
+
+        return _WORD.sub(cased, text)
 
     def sentence(self, text: str, source: str) -> str:
         text, names = self.title(text), self.names(source)

@@ -1,14 +1,18 @@
-"""Categories of the style space: whole structures, and open ones for those too rare to learn."""
+"""Categories of the style space: whole structures, and open ones that leave the rest free."""
 
 from collections.abc import Collection
 
-_OPEN = "..."
+ANY = "..."
 _OPENING_LABELS = 2
 
 
 def open_category(structure: str) -> str:
-    """The category of every rare structure that begins as this one does."""
-    return " ".join([*structure.split()[:_OPENING_LABELS], _OPEN])
+    """The category of every structure that begins as this one does."""
+    return " ".join([*structure.split()[:_OPENING_LABELS], ANY])
+
+
+def is_open(category: str) -> bool:
+    return category.endswith(ANY)
 
 
 def category_of(structure: str, known: Collection[str]) -> str | None:
@@ -16,4 +20,4 @@ def category_of(structure: str, known: Collection[str]) -> str | None:
 
 
 def fits(structure: str, category: str) -> bool:
-    return category in (structure, open_category(structure))
+    return category in (structure, open_category(structure), ANY)

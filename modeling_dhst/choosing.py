@@ -1,8 +1,10 @@
 """Which headlines to rewrite, which structures to try, and which candidate to keep."""
 
 import hashlib
+import math
 import re
 import unicodedata
+from collections import Counter
 from dataclasses import dataclass, field
 
 import torch
@@ -11,24 +13,32 @@ from torch import Tensor
 from .review import Review
 
 _FEWEST_WORDS = 2
+_USED_OPENING = 3.0
+_RAREST_OPENING = 0.01  # as a share of its category's likeliest
 _BEFORE_VOWEL = re.compile(
-    r"(?<!\S)([Aa]) ((?:[AIai]|[Oo](?!ne\b|nce)|[Ee](?!u)|[Uu][b-mp-z]{2}|[Uu]n[a-hj-z])\w*)"
+    r"(?<!\S)([Aa]) ((?:[AIai]|[Oo](?!ne\b|nce)|[Ee](?!u)|[Uu][b-mp-z]{2}|[Uu]n[a-hj-z]"
+    r"|[FHLMNRSX][A-Z]{1,2}\b|8|1[18]\b)\w*)"  # and "an FCC vote", "an 8-month low"
 )
-# Log-odds that a rewrite is usable, after a logistic fit to 1,100 model-labelled candidates and
-# then by reading. "Why" and a closing hook are held down, or they would fill the page.
+# Toward the log-odds that a rewrite is usable, after a logistic fit to 1,400 model-labelled
+# candidates. "Why", "Inside" and the source's own structure are then held down, for variety.
 _WEIGHTS = {
-    "log_probability": 0.7,
-    "phrases_moved": -0.2,
-    "only_framed": -0.4,
-    "ends_in_preposition": -0.7,
-    "fronts_a_clause": 0.3,
-    "fronts_a_fragment": -0.7,
-    "why": -0.2,
-    "how": 0.2,
-    "names_the_plan": 0.4,
-    "frame_on_a_clause": -0.7,
-    "hook": -0.25,
-    "quiz": -0.3,
+    "first_token": 0.15,
+    "other_tokens": 0.62,
+    "only_spelt_out": -0.7,
+    "articles_on_names": -0.4,
+    "indefinite_articles": -0.15,
+    "pronoun_first": -0.8,
+    "two_parts": -0.7,
+    "already_personal": -0.3,
+    "fronts_a_clause": 0.8,
+    "fronts_a_fragment": -0.5,
+    "leaves_no_verb": -0.7,
+    "credits_first": 0.65,
+    "why": -0.05,
+    "inside": 0.4,
+    "names_the_thing": -0.65,
+    "names_the_move": -1.5,
+    "quiz": -0.55,
     "same_structure": -0.5,
 }
 
@@ -38,10 +48,11 @@ class Candidate:
     text: str
     asked: str  # the category that it was decoded from
     structure: str
-    log_probability: float  # of its tokens, given the category
+    ids: list[int]
     review: Review
     rejected: list[str] = field(default_factory=list)
     score: float | None = None
+    logs: list[float] = field(default_factory=list)  # the log-probability of each token
 
 
 def reason_to_leave(headline: str) -> str | None:
@@ -76,10 +87,28 @@ def sample_categories(odds: Tensor, count: int, temperature: float, *seed: objec
     return keys.topk(min(count, max(1, int((odds > 0).sum())))).indices.tolist()
 
 
+def choose_openings(logs: Tensor, odds: Tensor, count: int) -> list[tuple[int, int]]:
+    """The likeliest pairs of a category and a first token, from the categories' odds and the
+    tokens' [K, V] log-odds under each.
+
+    A token's later uses count for less, as they tend to give the same text.
+    """
+    plausible = logs >= logs.amax(-1, keepdim=True) + math.log(_RAREST_OPENING)
+    joint = (logs + odds[:, None].log()).masked_fill(~plausible, -torch.inf)
+    best = joint.flatten().topk(min(8 * count, int(plausible.sum())))
+    uses, ranked = Counter[int](), []
+    for log, place in zip(best.values.tolist(), best.indices.tolist(), strict=True):
+        category, token = divmod(place, logs.shape[1])
+        ranked.append((_USED_OPENING * uses[token] - log, category, token))
+        uses[token] += 1
+    return [(category, token) for _, category, token in sorted(ranked)[:count]]
+
+
 def merit(candidate: Candidate, similarity: float, source_structure: str) -> float:
     """BERTScore, moved by how likely the model found the text and by its signs."""
     found = candidate.review.signs | {
-        "log_probability": candidate.log_probability,
+        "first_token": sum(candidate.logs[:1]),
+        "other_tokens": sum(candidate.logs[1:]),
         "same_structure": candidate.structure == source_structure,
     }
     return similarity + sum(_WEIGHTS[name] * value for name, value in found.items())

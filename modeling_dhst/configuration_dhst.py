@@ -21,7 +21,7 @@ class DHSTConfig(BartConfig):
 
     Args:
         structures: The K categories of the style space. One that ends in "..." stands for every
-            rare structure that begins so.
+            structure that begins so.
         style_scores: Eq. 10 for each structure, as a distribution.
         memory: The decoder attends to the content's "tokens", or to Z alone ["pooled"].
         label_memory: The decoder also reads the structure's labels [False].
@@ -41,6 +41,7 @@ class DHSTConfig(BartConfig):
         gamma: Weight of the style bias at inference.
         structure_temperature: Below 1, sampled categories lean to the likeliest [1].
         candidates: How many categories the pipeline tries [3].
+        varied_openings: Its candidates are spread over first words too [False].
         ranker: An encoder whose BERTScore alone picks the best candidate. Without one, the
             content encoder's, the text's likelihood and rules do ["FacebookAI/roberta-base"].
         guard: The pipeline rejects candidates that change the facts [False].
@@ -72,6 +73,7 @@ class DHSTConfig(BartConfig):
     gamma: float = 0.3
     structure_temperature: float = 0.3
     candidates: int = 8
+    varied_openings: bool = True
     ranker: str | None = None
     guard: bool = True
     min_score: float | None = None

@@ -6,7 +6,9 @@ what is left to check is whether the words still hang together as they did.
 
 import re
 from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
 
+from .credits import credit_faults, trailing_credit
 from .lexicon import (
     BINDERS,
     BINDING_VERBS,
@@ -18,12 +20,14 @@ from .lexicon import (
     POSSIBLE,
     QUESTION_WORDS,
     SAYING,
+    bases,
 )
 from .roles import is_future, role_faults
 from .words import Alignment, Word
 
 _NEUTRAL_SAYING = frozenset({"say", "find", "show"})
 _CREDITING = frozenset({"according", "say", "says", "so"})
+_LISTS = frozenset("reason way thing tip sign lesson fact step".split())
 _QUOTED = re.compile(r"(?<!\w)['‘\"“](\w.*?)[,.]?['’\"”](?!\w)")
 
 
@@ -60,9 +64,20 @@ def _added(both: Alignment, frames: Collection[str]) -> Iterator[str]:
         allowed |= POSSIBLE  # "Could it…? It may"
     if any(word.is_form_of(SAYING) or word.is_form_of(INFORMANTS) for word in both.old):
         allowed |= _CREDITING
+    if trailing_credit(both.old):
+        allowed |= _CREDITING | {"finds", "shows"}
+    if any(pair == ("warning", "from") for pair in pairwise(word.key for word in both.new)):
+        allowed |= {"from"}
     for word in added_words(both):
         if word.is_number or word.key not in allowed:
             yield f"adds: {word.text}"
+
+
+def _is_count_asked(both: Alignment, counted: int) -> bool:
+    """As in "How Many Jobs Will Go? 500"."""
+    word = both.old[counted]
+    is_unit = word.key in ("million", "billion", "trillion", "percent")
+    return not is_unit and [w.key for w in both.new[: both.places[counted]]] == ["how", "many"]
 
 
 def _parted(both: Alignment, names: Collection[str]) -> Iterator[str]:
@@ -77,14 +92,17 @@ def _parted(both: Alignment, names: Collection[str]) -> Iterator[str]:
         counted = word.is_number or (
             other.is_number and (word.key in names or not word.key.isalpha())
         )
+        if word.is_number and _is_count_asked(both, following):
+            continue
         answered = [w.key for w in both.new[both.places[at] + 1 :]] in (["it"], ["them"])
+        binding = word.label == "VP" and word.is_form_of(BINDING_VERBS)
         if (
             (touching and other.joined)
             or (touching and word.key in "$€£¥₹")
             or (in_phrase and (counted or (word.key in names and other.key in names)))
             or (word.is_number and other.key == "percent")
             or word.key in BINDERS
-            or (word.label == "VP" and word.is_form_of(BINDING_VERBS) and not answered)
+            or (binding and not answered and other.key not in BINDERS)
         ):
             yield f"parts: {word.text} {other.text}"
 
@@ -135,6 +153,10 @@ def _mood(both: Alignment) -> Iterator[str]:
         yield "states what the source only asks"
     if "?" not in old and new[-1] == "?" and new[0] not in ("why", "how"):
         yield "asks what the source states"
+    if "?" not in old and new[-1] == "?" and {"much", "many", "long"} & set(new[1:2]):
+        yield "asks what the source does not say"
+    if both.old[0].is_number and both.places.get(0, 0) > 2 and _LISTS & bases(" ".join(old[1:2])):
+        yield "breaks up a list's title"
     if old[0] in QUESTION_WORDS and old[0] not in new:
         yield f"drops: {both.old[0].text}"
     if " how to " in f" {' '.join(new)}" and " how to " not in f" {' '.join(old)}":
@@ -154,4 +176,5 @@ def fact_faults(
         return ["has no words"]
     faults = [*_dropped(both, names), *_added(both, frames), *_parted(both, names)]
     faults += [*_regoverned(both), *_hedges(both), *role_faults(both), *_mood(both)]
+    faults += credit_faults(both)
     return list(dict.fromkeys([*faults, *_quotes(source, rewrite)]))

@@ -14,6 +14,8 @@ def _misspelt(word: str, vocabulary: Container[str]) -> bool:
     stem, ending = re.fullmatch(r"(.*?)(ing|ed|)", word).groups()  # type: ignore[union-attr]
     if not ending or not stem or word in vocabulary:
         return False
+    if re.fullmatch(r"[^aeiou]+[aeiou]([^aeiouwxy])\1", stem):
+        return False  # "scrapping" is no slip for "scraping"
     respelt = (stem + stem[-1] + ending, stem[:-1] + ending)
     return bool(re.search(r"[^ey]eing$", word)) or any(other in vocabulary for other in respelt)
 

@@ -44,6 +44,12 @@ SAYING = _set(
     "say tell warn claim find show suggest report confirm admit predict argue reveal allege insist"
 )
 INFORMANTS = _set("source study survey poll analyst")
+SPEAKERS = _set(
+    "report paper newspaper media magazine agency data memo draft filing document police official "
+    "minister ministry regulator executive exec chief chairman president expert scientist "
+    "researcher investigator auditor lawyer judge court union group watchdog"
+)
+NUMBER_WORDS = _set("one two three four five six seven eight nine ten twelve dozen hundred half")
 STATES = _set("want need know own seem believe include contain belong prefer exist deserve")
 TIMES = _set(
     "january february march april may june july august september october november december monday "
@@ -77,7 +83,7 @@ _IRREGULAR = (
     "suspend suspension|decide decision|reduce reduction|produce production|"
     "introduce introduction|discover discovery|recover recovery|deliver delivery|merge merger|"
     "partner partnership|withdraw withdrew withdrawn withdrawal|threaten threat|respond response|"
-    "enter entry"
+    "enter entry|eat ate eaten|dig dug|rebuild rebuilt|hang hung|wear wore worn|shake shook shaken"
 )
 _BASE_OF = {form: group.split()[0] for group in _IRREGULAR.split("|") for form in group.split()}
 _SUFFIXES = ("s", "es", "ed", "ing", "ion", "ation", "ment", "al", "ure", "ance")

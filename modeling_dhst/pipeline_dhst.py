@@ -8,13 +8,22 @@ from typing import Any
 
 import torch
 from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
 from transformers import Pipeline
 
 from .bertscore import BertScorer, greedy_f1
-from .categories import fits
-from .choosing import Candidate, mend_articles, merit, reason_to_leave, sample_categories
+from .categories import ANY, fits
+from .choosing import (
+    Candidate,
+    choose_openings,
+    mend_articles,
+    merit,
+    reason_to_leave,
+    sample_categories,
+)
 from .clutter import drop_clutter
 from .processing_dhst import DHSTProcessor
+from .structures import split_words
 
 _BATCH_SIZE = 8  # headlines, each with all its candidates
 _ROOM = 14  # tokens that a rewrite may have more than its source
@@ -27,11 +36,13 @@ class _Options:
     guard: bool
     gamma: float
     ranker: str | None
+    min_score: float | None
     structure: str | None = None
     case: str | None = None
     max_chars: int | None = None
     alternatives: int = 0
     skip: str | Sequence[str] = ()
+    ban: str | Sequence[str] = ()
     explain: bool = False
     seed: int = 0
     generation: Mapping[str, Any] = field(default_factory=dict)
@@ -46,6 +57,14 @@ class _Options:
         if "num_return_sequences" in self.generation:
             raise ValueError("For several rewrites of a headline, pass alternatives.")
         self.skipping("")
+        self.banned("")
+
+    def banned(self, text: str) -> list[str]:
+        phrases = [self.ban] if isinstance(self.ban, str) else self.ban
+        if not all(phrase.strip() for phrase in phrases):
+            raise ValueError("A banned phrase is empty. Give a word or a phrase.")
+        words = " ".join(["", *split_words(text.lower()), ""])
+        return [p for p in phrases if " ".join(["", *split_words(p.lower()), ""]) in words]
 
     def skipping(self, text: str) -> list[str]:
         patterns = [self.skip] if isinstance(self.skip, str) else self.skip
@@ -73,9 +92,10 @@ class DHSTPipeline(Pipeline):
         max_chars: Longer candidates are rejected.
         alternatives: How many further rewrites to return, under `alternatives`.
         skip: Regular expressions, in any letter case, for stories to leave alone.
+        ban: Phrases that a rewrite must not hold.
         explain: Return every candidate with its score or its faults, under `candidates`.
         seed: Another seed tries other structures. A row's text does not depend on its batch.
-        candidates, guard, gamma, ranker: As in `DHSTConfig`, which has their defaults.
+        candidates, guard, gamma, ranker, min_score: As in `DHSTConfig`, which has their defaults.
         Any other option goes to `generate()`.
 
     A result is `{"source", "text", "structure", "changed", "warnings"}`.
@@ -90,7 +110,7 @@ class DHSTPipeline(Pipeline):
     processor: DHSTProcessor
 
     def __call__(self, inputs: Any, batch_size: int | None = None, **kwargs: Any) -> Any:
-        stored = ("candidates", "guard", "gamma", "ranker")
+        stored = ("candidates", "guard", "gamma", "ranker", "min_score")
         settings = {name: getattr(self.model.config, name) for name in stored}
         settings |= {k: v for k, v in (self._forward_params | kwargs).items() if v is not None}
         own = {f.name: settings.pop(f.name) for f in fields(_Options) if f.name in settings}
@@ -141,47 +161,68 @@ class DHSTPipeline(Pipeline):
     def _forward(self, stories: list[_Story], options: _Options) -> None:
         content, mask = self._encode([story.source for story in stories])
         tries = self._tries(stories, content, mask, options)
-        rows, categories = torch.tensor(tries, device=self.device).T
+        rows, categories = torch.tensor([try_[:2] for try_ in tries], device=self.device).T
         limits = (mask.sum(1) + _ROOM).tolist()  # a row's own, and not its batch's
         settings = {"max_length": min(max(limits), self.model.config.max_position_embeddings)}
         copies = options.candidates if options.structure else 1
         if copies > 1:  # one structure, so the candidates are its best beams
             settings |= {"num_beams": copies, "num_return_sequences": copies}
-        output = self.model.generate(
+        starts = [[*self._start, *try_[2:]] for try_ in tries]
+        sequences = self.model.generate(
             mask[rows],  # stands for the input, which is already encoded
             attention_mask=mask[rows],
             encoder_outputs=self.model.join(content[rows], mask[rows], categories),
+            decoder_input_ids=torch.tensor(starts, device=self.device),
             **(settings | dict(options.generation)),
-            return_dict_in_generate=True,
-            output_scores=True,
         )
-        logs = self.model.compute_transition_scores(
-            output.sequences, output.scores, output.get("beam_indices"), normalize_logits=True
-        )
-        for at, (sequence, log) in enumerate(zip(output.sequences, logs, strict=True)):
-            row, category = tries[at // copies]
-            self._add(stories[row], sequence[1 : limits[row]].tolist(), log, category, options)
+        for at, sequence in enumerate(sequences.tolist()):
+            row, category = tries[at // copies][:2]
+            self._add(stories[row], sequence[1 : limits[row]], category, options)
         for story, states, present in zip(stories, content, mask.bool(), strict=True):
             self._rank(story, states[present], options)
 
+    @property
+    def _start(self) -> list[int]:
+        return [self.model.config.decoder_start_token_id, self.processor.tokenizer.cls_token_id]
+
     def _tries(
         self, stories: list[_Story], content: Tensor, mask: Tensor, options: _Options
-    ) -> list[tuple[int, int]]:
-        """Rows with the categories to decode them from."""
+    ) -> list[tuple[int, ...]]:
+        """Rows with the categories to decode them from, and perhaps the tokens to open with."""
         if options.structure:
             wanted = self.processor.structure_id(options.structure)
             return [(row, wanted) for row in range(len(stories))]
-        tries = []
-        count = max(options.candidates, 2 * options.alternatives + 1)
-        temperature = self.model.config.structure_temperature
+        tries: list[tuple[int, ...]] = []
+        count, config = max(options.candidates, 2 * options.alternatives + 1), self.model.config
         for row, odds in enumerate(self.model.structure_distribution(content, mask, options.gamma)):
             seed = (options.seed, self.processor.tidy(stories[row].source))
-            tries += [(row, id_) for id_ in sample_categories(odds, count, temperature, *seed)]
+            ids = sample_categories(odds, count, config.structure_temperature, *seed)
+            if config.varied_openings:
+                logs = self._logs(content[row, mask[row].bool()], ids, [self._start] * len(ids))
+                chosen = choose_openings(logs[:, -1], odds[ids], count)
+                tries += [(row, ids[at], token) for at, token in chosen]
+            else:
+                tries += [(row, id_) for id_ in ids]
         return tries
 
-    def _add(
-        self, story: _Story, ids: list[int], log: Tensor, category: int, options: _Options
-    ) -> None:
+    def _logs(self, states: Tensor, categories: list[int], ids: list[list[int]]) -> Tensor:
+        """[N, L, V]: the log-odds of each next token, for N beginnings of one source's rewrite."""
+        content = states.expand(len(ids), -1, -1)
+        mask = torch.ones_like(content[..., 0], dtype=torch.long)
+        memory = self.model.join(content, mask, torch.tensor(categories, device=self.device))
+        padded = pad_sequence(list(map(torch.tensor, ids)), True, self.model.config.pad_token_id)
+        output = self.model(encoder_outputs=memory, decoder_input_ids=padded.to(self.device))
+        return output.logits.float().log_softmax(-1)
+
+    def _weigh(self, candidates: list[Candidate], source_states: Tensor) -> None:
+        """Under the category that takes any structure, if there is one, all are on one scale."""
+        known = self.processor.structures
+        categories = [known.index(ANY if ANY in known else c.asked) for c in candidates]
+        inputs = [[self._start[0], *c.ids[:-1]] for c in candidates]
+        for c, logs in zip(candidates, self._logs(source_states, categories, inputs), strict=True):
+            c.logs = logs[range(len(c.ids)), c.ids].tolist()[1:]
+
+    def _add(self, story: _Story, ids: list[int], category: int, options: _Options) -> None:
         eos = self.model.config.eos_token_id
         length = ids.index(eos) + 1 if eos in ids else len(ids)
         text = self.processor.decode(ids[:length], skip_special_tokens=True)
@@ -191,13 +232,14 @@ class DHSTPipeline(Pipeline):
         if any(text == other.text for other in story.candidates):
             return
         asked, structure = self.processor.structures[category], self.processor.structure_of(text)
-        candidate = Candidate(text, asked, structure, float(log[:length].sum()), review)
+        candidate = Candidate(text, asked, structure, ids[:length], review)
         if options.guard:
             candidate.rejected += review.faults
         if options.guard and options.structure and not fits(structure, asked):
             candidate.rejected.append(f"has the structure {structure}")
         if options.max_chars and len(text) > options.max_chars:
             candidate.rejected.append(f"is longer than {options.max_chars} characters")
+        candidate.rejected += [f"has a banned phrase: {phrase}" for phrase in options.banned(text)]
         if eos not in ids or not text or length + 1 >= self.processor.max_length:
             candidate.rejected.append("is unfinished")
         story.candidates.append(candidate)
@@ -212,20 +254,23 @@ class DHSTPipeline(Pipeline):
         """Score the candidates that passed, and put the best first."""
         passed = [candidate for candidate in story.candidates if not candidate.rejected]
         texts, source = [candidate.text for candidate in passed], self.processor.tidy(story.source)
-        if options.ranker:
+        if not passed:
+            scores = []
+        elif options.ranker:
             scores = _named_ranker(options.ranker)(texts, [source] * len(texts))
         else:
             own, scores = self.processor.structure_of(source), []
-            for candidate, states, mask in zip(passed, *self._encode(texts or [""]), strict=False):
+            self._weigh(passed, source_states)
+            for candidate, states, mask in zip(passed, *self._encode(texts), strict=True):
                 similarity = greedy_f1(states[mask.bool()], source_states)
                 scores.append(merit(candidate, similarity, own))
         judging = options.guard and not options.ranker and not options.structure
-        floor = self.model.config.min_score if judging else None
+        floor = options.min_score if judging else None
         for candidate, score in zip(passed, scores, strict=True):
             candidate.score = round(score, 4)
             if floor is not None and score < floor:
                 candidate.rejected.append("is unlikely to read well")
-        story.candidates.sort(key=lambda c: (len(c.rejected), -(c.score or 0)))
+        story.candidates.sort(key=lambda c: (len(c.rejected), c.score is None, -(c.score or 0)))
 
     def postprocess(self, story: _Story, options: _Options) -> dict[str, Any]:
         passed = [candidate for candidate in story.candidates if not candidate.rejected]

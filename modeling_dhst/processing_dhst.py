@@ -39,7 +39,8 @@ class DHSTProcessor(ProcessorMixin):
         tokenizer: The base model's tokenizer.
         structures: The model's categories, in its order.
         max_length: The most tokens in a headline. More is an error.
-        title_case: The model reads and writes Title Case, so a word is copied token for token.
+        title_case: Texts are decoded in Title Case. The model itself then sees capitals on names
+            alone, as in the text that BART learned its grammar from.
         frame_words: Words that the training targets often add, which the guard lets a rewrite add.
 
     Set `chunker` to any function from words to BIO tags to use it in place of ours.
@@ -104,7 +105,7 @@ class DHSTProcessor(ProcessorMixin):
             )
             batch |= {"style_ids": style_ids, "style_mask": (style_ids != pad).long()}  # [B, N, Q]
         if targets is not None:
-            batch["labels"] = _padded(list(map(self.text_ids, targets)), IGNORE)
+            batch["labels"] = _padded(list(map(self.text_ids, targets, texts)), IGNORE)
         return BatchFeature(batch)
 
     @cached_property
@@ -112,14 +113,18 @@ class DHSTProcessor(ProcessorMixin):
         return Casing(self.tokenizer.get_vocab())
 
     def tidy(self, text: str) -> str:
-        """A headline as the model reads it."""
+        """A headline as the guard reads it."""
         text = drop_clutter(text)
         return self.casing.title(_FULL_STOP.sub("", text)) if self.title_case else text
 
-    def text_ids(self, text: str) -> list[int]:
+    def text_ids(self, text: str, source: str | None = None) -> list[int]:
+        """The tokens of a headline, or of a rewrite of `source`."""
+        spelt = self.tidy(text)
+        if self.title_case:
+            spelt = self.casing.running(spelt, drop_clutter(source or text))
         # With a leading space, a word has the same tokens wherever it stands, so it can be copied.
         options = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
-        ids = self.tokenizer.encode(" " + self.tidy(text), **options)
+        ids = self.tokenizer.encode(" " + spelt, **options)
         if len(ids) + 2 > self.max_length:
             raise ValueError(
                 f"{text[:30]!r}… has {len(ids) + 2} tokens and the model reads {self.max_length}. "
@@ -151,7 +156,9 @@ class DHSTProcessor(ProcessorMixin):
         """One sequence as text. The -100 with which Trainer pads is skipped."""
         ids = [id_ for id_ in torch.as_tensor(token_ids).tolist() if id_ >= 0]
         kwargs.setdefault("clean_up_tokenization_spaces", False)
-        return self.tokenizer.decode(ids, **kwargs).strip()
+        text = self.tokenizer.decode(ids, **kwargs).strip()
+        titled = self.title_case and kwargs.get("skip_special_tokens")
+        return self.casing.title(text) if titled else text
 
     def batch_decode(self, sequences: Any, **kwargs: Any) -> list[str]:
         return [self.decode(sequence, **kwargs) for sequence in sequences]

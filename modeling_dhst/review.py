@@ -2,10 +2,11 @@
 
 from collections.abc import Collection, Container, Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from .facts import fact_faults
 from .grammar import grammar_faults
-from .lexicon import ARTICLES, GRAVE, PLAYFUL, TIMES
+from .lexicon import ARTICLES, GRAVE, NUMBER_WORDS, PLAYFUL, TIMES
 from .signs import signs
 from .structures import Tagger
 from .words import Alignment, read_words
@@ -32,8 +33,14 @@ def _form_faults(both: Alignment) -> Iterator[str]:
         yield "is the source unchanged"
     elif any(new[:at] + new[at + 1 :] == old for at in range(len(new))):
         yield "is the source with one word added"
+    elif any(new[at : at + len(old)] == old for at in range(len(new))):
+        yield "is the source with a frame stuck on"
     if both.new and both.new[-1].key in _DANGLING:
         yield "is unfinished"
+    if new[:1] != old[:1] and new[:1] in (["and"], ["but"], ["or"]):
+        yield "begins in mid-sentence"
+    if ("an", "own") in pairwise(new):
+        yield "misplaces an article"
     if any(word.is_form_of(GRAVE) for word in both.old):
         added = {word.key for word in both.new} - {word.key for word in both.old}
         if added & PLAYFUL:
@@ -47,7 +54,7 @@ def _answer_fits(both: Alignment) -> bool:
     if "?" not in keys[:-1] or any(word.key == "?" for word in both.old):
         return True
     answer = both.new[keys.index("?") + 1 :]
-    counts = any(word.is_number for word in answer)
+    counts = any(word.is_number or word.key in NUMBER_WORDS for word in answer)
     if keys[0] == "how" and keys[1] in ("much", "many", "long", "far"):
         return counts
     return keys[0] != "when" or counts or any(word.is_form_of(TIMES) for word in answer)
@@ -63,4 +70,6 @@ def review(
 ) -> Review:
     both = Alignment.of(read_words(source, tagger), read_words(rewrite, tagger))
     facts = fact_faults(source, rewrite, both, names, frames)
-    return Review(facts, [*_form_faults(both), *grammar_faults(both, vocabulary)], signs(both))
+    return Review(
+        facts, [*_form_faults(both), *grammar_faults(both, vocabulary)], signs(both, names)
+    )

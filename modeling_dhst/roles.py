@@ -10,7 +10,8 @@ _AUXILIARIES = NEGATIONS | POSSIBLE | {"can", "should", "must", "would"}
 
 def is_future(words: Sequence[Word]) -> bool:
     """As in "X will buy Y" and "X to buy Y"."""
-    announced = any(word.key == "to" and word.label == "VP" for word in words)
+    verbless = all(word.label != "VP" for word in words)  # the chunker took the verb for a noun
+    announced = any(word.key == "to" and (word.label == "VP" or verbless) for word in words)
     return announced or any(w.key == "will" or w.is_form_of(FUTURE_FRAMES) for w in words)
 
 
@@ -69,7 +70,8 @@ def _retimed(both: Alignment, verb: int) -> bool:
     now = {word.key for word in both.new[:place] if word.clause == new.clause}
     if was & {"to", "will"}:
         coming = now & {"to", "will", *FUTURE_FRAMES} or new.key.endswith("ing")
-        return not coming and new.label == "VP"
+        planned = any(word.key == "plan" for word in both.new[:place])  # "X's Plan: Buy Y"
+        return not (coming or planned) and new.label == "VP"
     if is_past(old.key) and not is_past(new.key) and new.label == "VP":
         return "did" not in now
     return False

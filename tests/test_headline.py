@@ -45,8 +45,8 @@ def rewrite(trained_dhst):
 
 def test_the_rewrite_that_keeps_the_facts_wins(rewrite):
     result = rewrite(SOURCE, explain=True)
-    best, other = result.pop("candidates")
-    assert (best["text"], best["rejected"], other["asked"]) == (WHY, [], "NP PP NP")
+    best, other, *_ = result.pop("candidates")
+    assert (best["text"], best["rejected"], other["structure"]) == (WHY, [], "NP PP NP")
     assert "drops: Buy" in other["rejected"]
     expected = {"text": WHY, "structure": "QP NP VP NP", "changed": True, "warnings": []}
     assert result == {"source": SOURCE, **expected}
@@ -59,9 +59,15 @@ def test_the_source_comes_back_when_nothing_passes(rewrite):
         assert result["warnings"][0].startswith("no rewrite passed")
 
 
+def test_a_banned_phrase_rules_a_rewrite_out(rewrite):
+    assert not rewrite(SOURCE, ban="is buying")["changed"]
+    assert rewrite(SOURCE, ban=["buy", "hy"])["text"] == WHY  # whole words only
+
+
 def test_a_low_score_is_rejected(rewrite):
     rewrite.model.config.min_score = 99.0
     assert not rewrite(SOURCE)["changed"]
+    assert rewrite(SOURCE, min_score=-99)["text"] == WHY
     assert rewrite(SOURCE, structure="QP NP VP NP")["text"] == WHY
 
 
@@ -70,7 +76,7 @@ def test_without_the_guard_faults_are_warnings(rewrite, bart):
     assert (result["structure"], result["changed"]) == ("NP PP NP", True)
     assert "drops: Buy" in result["warnings"]
     ranked = rewrite(SOURCE, guard=False, alternatives=3, ranker=bart, explain=True)
-    assert {ranked["text"], *ranked["alternatives"]} == {WHY, result["text"]}
+    assert {ranked["text"], *ranked["alternatives"]} >= {WHY, result["text"]}
     assert ranked["candidates"][0]["score"] > ranked["candidates"][1]["score"]
 
 
@@ -94,8 +100,15 @@ def test_the_command(trained_dhst, tmp_path, capsys):
     first, second = map(json.loads, capsys.readouterr().out.splitlines())
     assert list(first) == ["id", "source", "text", "structure", "changed", "warnings"]
     assert (first["text"], second["id"], second["changed"]) == (WHY, "2", False)
+    assert main(["headline", str(path), *model, "--min-score", "99"]) == 0
+    assert not json.loads(capsys.readouterr().out.splitlines()[0])["changed"]
     assert main(["headline", "--list-structures", *model]) == 0
-    assert [json.loads(line)["score"] for line in capsys.readouterr().out.splitlines()] == [0.5] * 2
+    listed = [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+    assert [row["score"] for row in listed] == [0.2] * 5
+    assert {row["structure"] for row in listed[:2]} == {
+        "QP NP VP NP",
+        "NP PP NP",
+    }  # whole ones first
     for bad, message in [
         (["--structure", "VP"], "has not learned"),
         (["--gamma", "2"], "between 0 and 1"),

@@ -1,11 +1,12 @@
 """The guard, wire clutter and casing."""
 
 import pytest
+import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
 from modeling_dhst.casing import Casing
-from modeling_dhst.choosing import mend_articles
+from modeling_dhst.choosing import choose_openings, mend_articles
 from modeling_dhst.clutter import drop_clutter
 from modeling_dhst.review import review
 
@@ -144,3 +145,28 @@ def test_articles_agree_with_the_next_sound():
         "Vitamin A in Milk",
     ):
         assert mend_articles(right, "Vitamin A in milk") == right
+
+
+@pytest.mark.parametrize("credit", [" -sources", " - sources", ": sources"])
+def test_a_closing_credit_stays_a_credit(credit):
+    source = f"Norvane buys Pelt Labs{credit}"
+    assert faults(source, "According to Sources, Norvane Is Buying Pelt Labs") == []
+    assert faults(source, "Why Norvane Is Buying Pelt Labs, Sources Say") == []
+    assert "no longer credits: Sources" in faults(source, "Why Norvane Is Buying Pelt Labs Sources")
+
+
+def test_a_frame_alone_is_no_rewrite():
+    framed = "Norvane Buys Pelt Labs. Here's What to Know"
+    assert faults("Norvane buys Pelt Labs", framed) == ["is the source with a frame stuck on"]
+
+
+def test_the_model_sees_capitals_on_names_alone():
+    source = "Apple to buy new NASA phone"
+    running = CASING.running("Why Apple Is Buying a New NASA Phone", source)
+    assert running == "why Apple is buying a new NASA phone"
+    assert CASING.title(running) == "Why Apple Is Buying a New NASA Phone"
+
+
+def test_openings_are_spread_and_never_far_fetched():
+    logs = torch.tensor([[0.9, 0.099, 0.001], [0.999, 0.0005, 0.0005]]).log()
+    assert choose_openings(logs, torch.tensor([0.6, 0.4]), 8) == [(0, 0), (0, 1), (1, 0)]

@@ -8,6 +8,7 @@ learning_rate: 5.0e-5
 epochs: 20
 batch_size: 32
 predictor_share: 0.1
+loosen: 0.0
 trainer:
   gradient_accumulation_steps: 2
 pairs:
@@ -30,5 +31,6 @@ model:
   gamma: 0.3
   structure_temperature: 1.0
   candidates: 3
+  varied_openings: false
   ranker: FacebookAI/roberta-base
   guard: false

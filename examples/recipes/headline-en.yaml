@@ -1,21 +1,20 @@
 # The starter that ships in the package: the second stage, after headline-en-first.yaml.
-# It leans on the forms that stay natural whatever the story.
+# It narrows the model to the forms that an editor would print.
 data:
-  - datasets_scripts/corpus/headlines/house_style.jsonl
-  - datasets_scripts/corpus/headlines/tech_wire.jsonl
+  - datasets_scripts/corpus/headlines/desk_style.jsonl
   - ../shared/data/headlines/reddit_tech.csv
 start: runs/headline-en-first
 output_dir: runs/headline-en
 save_adapter: true
 learning_rate: 6.0e-4
 batch_size: 12
-steps: 280
+steps: 480
 evaluations: 1
-max_validation: 80
-predictor_share: 0.5
+max_validation: 100
+predictor_share: 0.3
 pairs:
   checked: true
-  max_words: 22
-  max_headlines: 300
+  max_words: 24
+  max_headlines: 100
 model:
-  min_score: -0.9  # below it, few rewrites are usable
+  min_score: 0.0  # below it, a rewrite is more often unusable than usable

@@ -10,19 +10,35 @@ import torch
 from torch.utils.data import Dataset
 
 from datasets_scripts.rewrites import Rewrite, draw_style_inputs, targets_by_category
-from modeling_dhst.categories import fits
+from modeling_dhst.categories import ANY, fits, open_category
 
 from .order import lay_out
 from .trainer import BudgetedTrainer
 
 
+def loosened(row: Rewrite) -> list[Rewrite]:
+    """The row under its open category, and under the one that takes any structure."""
+    return [replace(row, category=name) for name in (open_category(row.structure), ANY)]
+
+
 class StyledBatches(Dataset[Rewrite]):
-    """`size` rows a step, each with `style_inputs` others of its category, drawn anew."""
+    """`size` rows a step, each with `style_inputs` others of its category, drawn anew.
+
+    A share `loosen` of them come under a looser category.
+    """
 
     def __init__(
-        self, rows: Sequence[Rewrite], size: int, steps: int, style_inputs: int, seed: int
+        self,
+        rows: Sequence[Rewrite],
+        size: int,
+        steps: int,
+        style_inputs: int,
+        seed: int,
+        loosen: float = 0.0,
     ) -> None:
-        self._targets, self._count, self._seed = targets_by_category(rows), style_inputs, seed
+        looser = [other for row in rows for other in loosened(row)] if loosen else []
+        self._targets = targets_by_category([*rows, *looser])
+        self._count, self._seed, self._loosen = style_inputs, seed, loosen
         self._rows = lay_out([rows], size, steps, seed, lambda r: len(r.content) + len(r.target))
 
     def __len__(self) -> int:
@@ -30,6 +46,8 @@ class StyledBatches(Dataset[Rewrite]):
 
     def __getitem__(self, index: int) -> Rewrite:
         row, rng = self._rows[index], random.Random(f"{self._seed} {index}")
+        if rng.random() < self._loosen:
+            row = rng.choice(loosened(row))
         drawn = draw_style_inputs(row, self._targets[row.category], self._count, rng)
         return replace(row, style_inputs=drawn)
 
