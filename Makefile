@@ -35,6 +35,7 @@ format: install
 starters: install
 	$(TWO_RANKS) examples/run_styled2t.py examples/recipes/copy-en-first.yaml --resume
 	$(TWO_RANKS) examples/run_styled2t.py examples/recipes/copy-en-second.yaml --resume
+	$(TWO_RANKS) examples/run_styled2t.py examples/recipes/copy-en-third.yaml --resume
 	$(TWO_RANKS) examples/run_styled2t.py examples/recipes/copy-en.yaml --resume
 	$(TWO_RANKS) examples/run_dhst.py examples/recipes/headline-en-first.yaml --resume
 	$(TWO_RANKS) examples/run_dhst.py examples/recipes/headline-en.yaml --resume

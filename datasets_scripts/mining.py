@@ -14,6 +14,7 @@ from modeling_styled2t.pairs import Pair, attribute_name, is_title
 FEATURE = "feature"
 _LONGEST_FEATURE = 10  # words
 _LONGEST_VALUE = 16
+_COMPARED = 40  # a fact is looked for inside so many earlier ones, which bounds the time
 _ABBREVIATION = r"(?<!\bapprox)(?<!\bApprox)(?<!\bNo)(?<!\bMr)(?<!\bSt)"
 _SENTENCE_END = re.compile(
     rf"(?<=\S){_ABBREVIATION}[.!?]+[\"”’)]?(?=\s+[\"“]?[A-Z\d])|\n|[。！？]|(?=\s[•●▪])"
@@ -158,9 +159,9 @@ def mine_facts(description: str, pairs: Sequence[Pair]) -> list[Pair]:
     mined: list[Pair] = []
     for sentence in sentences(description):
         for attribute, value in sentence_facts(sentence, pairs):
-            known = any(occurrences(other, value) for _, other in [*pairs, *mined])
+            known = any(occurrences(other, value) for _, other in [*pairs, *mined[:_COMPARED]])
             overruled = _kind(attribute) in columns & {"color", "size", "price", "brand"}
             if not known and not overruled:
                 mined.append((attribute, value))
     order = list(dict.fromkeys(attribute for attribute, _ in mined))
-    return sorted(mined, key=lambda pair: order.index(pair[0]))
+    return sorted(dict.fromkeys(mined), key=lambda pair: order.index(pair[0]))

@@ -36,7 +36,8 @@ class PreparedBuilder(datasets.GeneratorBasedBuilder):
     config: SourcesConfig
 
     def __init__(self, files: Sequence[Path], settings: object, **kwargs: Any) -> None:
-        code = sorted(file for name in _CODE for file in (_ROOT / name).glob("*.*"))
+        code = sorted(file for name in _CODE for file in (_ROOT / name).rglob("*.py"))
+        code.append(_ROOT / "modeling_dhst" / "chunker.safetensors")
         digest = hashlib.sha256(repr(settings).encode())
         for file in [*files, *code]:
             digest.update(file.name.encode() + file.read_bytes())

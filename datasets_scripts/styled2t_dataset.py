@@ -15,6 +15,7 @@ import datasets
 
 from datasets_scripts.prepared import PreparedBuilder, load_rows, run_script
 from datasets_scripts.samples import CORPUS, read_samples
+from datasets_scripts.shop_copy import ground
 from datasets_scripts.sources import Sources, data_files
 from datasets_scripts.triplets import Triplet, make_triplets
 from modeling_styled2t.pairs import as_pairs
@@ -49,7 +50,9 @@ class StyleD2TDataset(PreparedBuilder):
 
     def _make(self) -> tuple[dict[str, list[Triplet]], Counter[str]]:
         samples = [sample for file in self.files for sample in read_samples(file, self._style)]
-        return make_triplets(samples, self._seed)
+        samples, mended = ground(samples)
+        splits, dropped = make_triplets(samples, self._seed)
+        return splits, mended + dropped
 
 
 def load_triplets(

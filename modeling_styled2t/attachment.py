@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from .cues import BREAK, MEASURES, cues
 from .lexicon import words
-from .mentions import Span
+from .mentions import Span, occurrences
 from .pairs import Pair, attribute_name, flag_value, is_maker, is_title
 
 _COUNTING = frozenset("count quantity qty pieces pack year".split())  # as in "a set of 20"
@@ -22,6 +22,24 @@ class _Run:
     pair: Pair
     start: int
     end: int
+
+
+def _unbroken(text: str, pairs: Sequence[Pair]) -> str:
+    """The text with no phrase ending inside a name such as "article no." or "depth with stand"."""
+    for name in dict(pairs):
+        bare = re.sub(r" ?\(.*\)$", "", attribute_name(name))
+        for start, end in occurrences(text, bare) if BREAK.search(bare) else ():
+            whole = BREAK.sub(
+                lambda found: found[0].upper().replace(".", " ").replace(",", " "), text[start:end]
+            )
+            text = text[:start] + whole + text[end:]
+    return text
+
+
+def _unit(value: str) -> str | None:
+    """Empty for a bare number or code; None for words."""
+    quantity = _QUANTITY.fullmatch(value)
+    return quantity[1] if quantity else "" if re.search(r"\d", value) else None
 
 
 def _runs(pairs: Sequence[Pair], spans: Sequence[Span | None], text: str) -> list[_Run]:
@@ -72,14 +90,15 @@ def _is_unclear(pair: Pair, said: set[str], pairs: Sequence[Pair]) -> bool:
     is no package weight where there is a weight too."""
     if not said:
         return _needs_its_name(pair, pairs)
-    alike = (name for name, value in pairs if name != pair[0] and re.search(r"\d", value))
-    return bool(re.search(r"\d", pair[1])) and any(said <= cues(attribute_name(n)) for n in alike)
+    alike = (name for name, value in pairs if name != pair[0] and _unit(value) == _unit(pair[1]))
+    return _unit(pair[1]) is not None and any(said <= cues(attribute_name(n)) for n in alike)
 
 
 def attachment_faults(
     text: str, pairs: Sequence[Pair], spans: Sequence[Span | None]
 ) -> Iterator[str]:
     """`spans` are the pairs' mentions."""
+    text = _unbroken(text, pairs)
     runs = _runs(pairs, spans, text)
     rivals = {
         attribute_name(name): cues(attribute_name(name))

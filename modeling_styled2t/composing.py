@@ -72,6 +72,8 @@ Writing = Generator[Request, Draft, Draft]
 def sentences(text: str, pairs: Sequence[Pair]) -> list[str]:
     """Pieces that join to the text again. A full stop inside a value ends none."""
     values = [span for _, value in pairs for span in occurrences(text, value)]
+    names = [span for name in dict(pairs) if "." in name for span in occurrences(text, name)]
+    values += [(start, stop + 1) for start, stop in names]  # as in "article no. 704"
     ends = [m.end() for m in _SENTENCE_END.finditer(text)]
     ends = [end for end in ends if not any(start < end < stop for start, stop in values)]
     pieces = (text[start:end] for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
@@ -137,7 +139,7 @@ def compose(brief: Brief) -> Writing:
     titles = [at for at, (name, _) in enumerate(brief.pairs) if is_title(name)][:1]
     waiting = list(dict.fromkeys([*titles, *brief.plan, *range(len(brief.pairs))]))
     kept: list[str] = []
-    tried, planned, drafts = Counter[int](), [], []
+    tried, planned, drafts = Counter[int](), list[int](), list[Draft]()
     while waiting:
         kept = _without_closing(brief, kept)
         opening = _opening(brief, kept)

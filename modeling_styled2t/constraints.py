@@ -31,7 +31,7 @@ def _stacked(rows: Sequence[Sequence[Any]], depth: int) -> Tensor:
     def padded(part: Sequence[Any], sizes: list[int]) -> list[Any]:
         if len(sizes) == 1:
             return [*part, *[-1] * (sizes[0] - len(part))]
-        return [padded(inner, sizes[1:]) for inner in [*part, *[[]] * (sizes[0] - len(part))]]
+        return [padded(inner, sizes[1:]) for inner in [*part, *[()] * (sizes[0] - len(part))]]
 
     return torch.tensor(padded(rows, shape))
 

@@ -145,8 +145,8 @@ def mentions(text: str, pairs: Sequence[Pair]) -> list[Span | None]:
         result.append(best)
     for group in equals.values():
         if len({pairs[index][0] for index in group}) > 1:
-            for index, span in _shared_out(text, pairs, group).items():
-                result[index] = span
+            for index, place in _shared_out(text, pairs, group).items():
+                result[index] = place
     return result
 
 

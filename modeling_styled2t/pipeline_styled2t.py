@@ -101,7 +101,12 @@ class StyleD2TPipeline(Pipeline):
         return [self._job(pairs, style, options) for pairs in map(as_pairs, records)]
 
     def _job(self, pairs: list[Pair], style: str | None, options: _Options) -> _Job:
-        result = {"pairs": list(map(list, pairs)), "plan": [], "style": style, "text": ""}
+        result: dict[str, Any] = {
+            "pairs": list(map(list, pairs)),
+            "plan": [],
+            "style": style,
+            "text": "",
+        }
         result |= {"coverage": 0.0, "warnings": []}
         result |= {"alternatives": []} if options.alternatives else {}
         try:

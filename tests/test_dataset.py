@@ -55,7 +55,7 @@ def test_the_builder_s_cache_sees_changed_data(tmp_path):
 
 def test_a_table_s_unstated_pairs_are_dropped_and_counted(tmp_path, caplog):
     path = tmp_path / "shop.csv"
-    path.write_text("title,style,stock,description\nMug,rustic,7,<p>A rustic Mug.</p>\nPot,x,1,\n")
+    path.write_text("title,style,height,description\nMug,rustic,7,<p>A rustic Mug.</p>\nPot,x,1,\n")
     (row,) = load_triplets([str(path)], style="ours")["train"]
     assert row.data == [("title", "Mug"), ("style", "rustic")]
     assert (row.target, row.style, row.plan, row.reference) == ("A rustic Mug.", "ours", [1, 0], "")

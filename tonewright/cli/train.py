@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import shlex
 import sys
 from importlib import import_module
 
@@ -17,7 +18,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     kinds = parser.add_subparsers(dest="kind", required=True)
     copy = kinds.add_parser("styled2t", help="a model for product copy", allow_abbrev=False)
     _add_options(copy)
-    copy.add_argument("--style", metavar="NAME", help="the voice of texts with no style column")
+    copy.add_argument(
+        "--style",
+        metavar="NAME",
+        help="the voice's name (default: a style column's, or else DIR's name)",
+    )
     _add_options(kinds.add_parser("dhst", help="a model for headlines", allow_abbrev=False))
     parser.set_defaults(style=None)
 
@@ -48,11 +53,11 @@ def run(args: argparse.Namespace) -> int:
         save_adapter=args.save_adapter,
     )
     hide_loading_bars()
-    import_module(f"tonewright.training.{args.kind}").train(recipe, args.resume)
+    styles = import_module(f"tonewright.training.{args.kind}").train(recipe, args.resume)
     if os.environ.get("RANK", "0") == "0":
-        folder, style = os.path.normpath(recipe.output_dir), getattr(recipe, "style", None)
-        usage = f"tonewright {command} FILE --model {folder}" + (
-            f" --style {style}" if style else ""
+        folder, style = os.path.normpath(recipe.output_dir), styles and styles[0]
+        usage = f"tonewright {command} FILE --model {shlex.quote(folder)}" + (
+            f" --style {shlex.quote(style)}" if style else ""
         )
         print(f"Saved. Use it with: {usage}", file=sys.stderr)
         print(f"{folder}.checkpoints is needed only to resume.", file=sys.stderr)

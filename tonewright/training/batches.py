@@ -1,7 +1,7 @@
 """Algorithm 1's style-balanced batches."""
 
 import random
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -23,6 +23,7 @@ class BalancedBatches(Dataset[Triplet]):
         targets: The triplets to learn.
         references: The triplets whose texts serve as references, drawn anew for each use.
         per_style: Rows of each style in one step, over all ranks and accumulated batches.
+        shares: Styles that count several times over, as if they were so many styles.
         vary: Changes a triplet at random before use.
     """
 
@@ -34,9 +35,12 @@ class BalancedBatches(Dataset[Triplet]):
         steps: int,
         seed: int,
         vary: Callable[[Triplet, random.Random], Triplet] | None = None,
+        shares: Mapping[str, int] | None = None,
     ) -> None:
         self._references, self._seed, self._vary = by_style(references), seed, vary
-        self._rows = lay_out(list(by_style(targets).values()), per_style, steps, seed, _length)
+        styles = by_style(targets).items()
+        groups = [rows for style, rows in styles for _ in range((shares or {}).get(style, 1))]
+        self._rows = lay_out(groups, per_style, steps, seed, _length)
 
     def __len__(self) -> int:
         return len(self._rows)

@@ -14,6 +14,7 @@ from datasets_scripts.dhst_dataset import load_rewrites
 from datasets_scripts.engagement import style_bias
 from datasets_scripts.errors import InputError
 from datasets_scripts.rewrites import PairSettings, Rewrite
+from modeling_dhst.categories import is_open
 from modeling_dhst.facts import added_words
 from modeling_dhst.lexicon import BINDERS, BINDING_VERBS
 from modeling_dhst.modeling_dhst import DHSTModel
@@ -23,13 +24,14 @@ from modeling_dhst.words import Alignment, read_words
 from .._adapters import base_of
 from .._folders import Opened, model_type, open_model
 from . import runs
-from .dhst_trainer import DHSTTrainer, RewriteMetrics, StyledBatches, encode_rewrites
+from .dhst_trainer import DHSTTrainer, RewriteMetrics, StyledBatches, encode_rewrites, loosened
 from .recipe import DHSTRecipe, checked
+from .rehearsal import corpus_rewrites
 from .trainer import BudgetedTrainer, Clock
 
 _ADJUSTABLE = tuple(
     "_weight _loss _temperature _decay mixture_dropout predictor_gold train_code loss_unit gamma "
-    "candidates ranker guard min_score".split()
+    "candidates ranker guard min_score varied_openings".split()
 )
 _FRAME_SHARE, _FEWEST_FRAME_USES = (
     0.01,
@@ -57,6 +59,8 @@ def train(recipe: DHSTRecipe, resume: bool = False) -> None:
     if not rows:
         raise InputError("No headline is short enough to train on. Give one headline a row.")
     processor.frame_words = sorted({*processor.frame_words, *_frame_words(rows)})
+    if recipe.rehearse and recipe.start == "headline-en" and processor.title_case:
+        rows += corpus_rewrites(len(rows) // 2, processor.structures, recipe.seed)
     validation = runs.validation_sample(recipe, runs.fitting(splits.get("validation", []), encode))
     validation = [replace(row, style_inputs=row.style_inputs[:count]) for row in validation]
     args = runs.arguments(recipe, checkpoints, recipe.batch_size, len(rows), bool(validation))
@@ -67,7 +71,7 @@ def train(recipe: DHSTRecipe, resume: bool = False) -> None:
         model=opened.model,
         args=args,
         data_collator=partial(encode_rewrites, processor, labels=True),
-        train_dataset=_batches(rows, args, count, recipe.seed),
+        train_dataset=_batches(rows, args, count, recipe),
         eval_dataset=validation or None,
         compute_metrics=RewriteMetrics(processor, validation),
     )
@@ -78,14 +82,19 @@ def train(recipe: DHSTRecipe, resume: bool = False) -> None:
     runs.save(opened, recipe, trainer, predictor=stage)
 
 
-def _batches(rows: list[Rewrite], args: Any, style_inputs: int, seed: int) -> StyledBatches:
-    return StyledBatches(rows, runs.rows_a_step(args), args.max_steps, style_inputs, seed)
+def _batches(
+    rows: list[Rewrite], args: Any, style_inputs: int, recipe: DHSTRecipe
+) -> StyledBatches:
+    size = runs.rows_a_step(args)
+    return StyledBatches(rows, size, args.max_steps, style_inputs, recipe.seed, recipe.loosen)
 
 
 def _starting_model(recipe: DHSTRecipe, rows: list[Rewrite]) -> Opened:
-    commonest = [name for name, _ in Counter(row.category for row in rows).most_common()]
+    looser = [other for row in rows for other in loosened(row)] if recipe.loosen else []
+    uses = Counter(row.category for row in [*rows, *looser])
+    commonest = sorted(uses, key=lambda name: (is_open(name), -uses[name]))
     scores = {row.category: row.style_score for row in rows}
-    bias = style_bias({name: scores[name] for name in commonest})
+    bias = style_bias({name: scores.get(name) for name in commonest})
     if model_type(recipe.start) == "dhst":
         opened = open_model(recipe.start)
         runs.adjust(opened, recipe.start, recipe.model, _ADJUSTABLE)
@@ -125,7 +134,7 @@ def _predictor_stage(
     opened.model.requires_grad_(False)
     opened.model.predictor.requires_grad_(True)
     steps = math.ceil(steps * recipe.predictor_share)
-    stage = replace(recipe, steps=steps, learning_rate=_PREDICTOR_RATE)
+    stage = replace(recipe, steps=steps, learning_rate=_PREDICTOR_RATE, seed=recipe.seed + 1)
     args = runs.arguments(stage, checkpoints / "predictor", recipe.batch_size, len(rows), False)
     return BudgetedTrainer(
         Clock(recipe.minutes and recipe.minutes * _PREDICTOR_TIME, 1),
@@ -133,5 +142,5 @@ def _predictor_stage(
         model=opened.model,
         args=args,
         data_collator=partial(encode_rewrites, opened.processor, labels=False),
-        train_dataset=_batches(rows, args, opened.model.config.style_inputs, recipe.seed + 1),
+        train_dataset=_batches(rows, args, opened.model.config.style_inputs, stage),
     )

@@ -18,6 +18,7 @@ class Recipe:
     output_dir: str = ""
     start: str = ""
     seed: int = 0
+    rehearse: bool = True
     model: dict[str, Any] = field(default_factory=dict)
 
     lora_rank: int | None = 32
@@ -55,7 +56,8 @@ class StyleD2TRecipe(Recipe):
 
     swap_rate: float = 0.3
     max_rare_words: int | None = None
-    learn_only: dict[str, str] = field(default_factory=dict)
+    repeat: dict[str, int] = field(default_factory=dict)
+    learn_only: dict[str, Any] = field(default_factory=dict)
 
     pseudo_start: float = 0.5
     pseudo_every: int = 40
@@ -66,6 +68,8 @@ class StyleD2TRecipe(Recipe):
     def __post_init__(self) -> None:
         super().__post_init__()
         self._require_positive("per_style", "pseudo_every")
+        if not all(isinstance(times, int) and times > 0 for times in self.repeat.values()):
+            raise InputError("repeat maps a file of the data to a whole number above 0.")
         if self.pseudo_length is not None and len(self.pseudo_length) != 2:
             raise InputError("pseudo_length is [shortest, longest], in tokens.")
 
@@ -77,10 +81,13 @@ class DHSTRecipe(Recipe):
     title_case: bool | None = None
     batch_size: int = 16
     predictor_share: float = 0.2
+    loosen: float = 0.6
 
     def __post_init__(self) -> None:
         super().__post_init__()
         self._require_positive("batch_size", "predictor_share")
+        if not 0 <= self.loosen < 1:
+            raise InputError(f"loosen is a share from 0 to below 1, not {self.loosen}.")
 
 
 Settings = TypeVar("Settings")

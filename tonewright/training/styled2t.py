@@ -2,17 +2,19 @@
 
 import logging
 from collections import Counter
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from transformers import AutoTokenizer, set_seed
 
 from datasets_scripts.errors import InputError
+from datasets_scripts.samples import UNNAMED
 from datasets_scripts.styled2t_dataset import load_triplets
 from datasets_scripts.triplets import Triplet
 from modeling_styled2t.configuration_styled2t import ABLATIONS
 from modeling_styled2t.modeling_styled2t import StyleD2TModel
 from modeling_styled2t.processing_styled2t import StyleD2TProcessor
+from modeling_styled2t.vocabulary import voice_words
 
 from .._adapters import base_of
 from .._folders import Opened, model_type, open_model
@@ -22,6 +24,7 @@ from .batches import BalancedBatches
 from .grounding import NameSwapper, without_rare_words
 from .pseudo import fit_gate
 from .recipe import StyleD2TRecipe
+from .rehearsal import corpus_triplets
 from .styled2t_trainer import StyleD2TTrainer
 
 _MOST_STYLES = 32
@@ -30,10 +33,13 @@ _ADJUSTABLE = ("_weight", "train_plan", "loss_unit", "centre_distance")
 _logger = logging.getLogger("tonewright")
 
 
-def train(recipe: StyleD2TRecipe, resume: bool = False) -> None:
-    """Write the model to `output_dir`, and checkpoints to `output_dir.checkpoints` beside it."""
+def train(recipe: StyleD2TRecipe, resume: bool = False) -> list[str]:
+    """Write the model to `output_dir`, and checkpoints to `output_dir.checkpoints` beside it.
+
+    Returns the voices of the data.
+    """
     checkpoints = runs.checkpoint_folder(recipe, resume)
-    splits = load_triplets(recipe.data, recipe.style, recipe.seed)
+    splits = _named(load_triplets(recipe.data, recipe.style, recipe.seed), recipe)
     styles = _styles(splits.get("train", []))
     set_seed(recipe.seed)
     opened = runs.with_lora(_starting_model(recipe, styles), recipe)
@@ -45,10 +51,27 @@ def train(recipe: StyleD2TRecipe, resume: bool = False) -> None:
     known = [row for row in splits.get("validation", []) if row.style in styles]
     graph_texts = ((row.data, row.plan) for row in rows)
     opened.processor.logic_graph.add(graph_texts, recipe.graph_min_products, recipe.graph_back_off)
-    trainer = _trainer(recipe, opened, rows, runs.fitting(known, encode), checkpoints)
+    learned = voice_words((row.id, row.data, row.target) for row in rows)
+    learned.update(opened.processor.voice_words.split())
+    opened.processor.voice_words = " ".join(sorted(learned))
+    others = set(opened.processor.styles) - set(styles) if recipe.rehearse else ()
+    rehearsed = runs.fitting(corpus_triplets(others), encode)
+    trainer = _trainer(recipe, opened, rows, rehearsed, runs.fitting(known, encode), checkpoints)
     runs.check_same_run(trainer, recipe, rows)
     trainer.run(resume)
     runs.save(opened, recipe, trainer)
+    return styles
+
+
+def _named(splits: dict[str, list[Triplet]], recipe: StyleD2TRecipe) -> dict[str, list[Triplet]]:
+    """A voice with no name, beside a model's other voices, is called after the folder."""
+    if recipe.style or model_type(recipe.start) != "styled2t":
+        return splits
+    name = Path(recipe.output_dir).resolve().name
+    return {
+        split: [replace(row, style=name) if row.style == UNNAMED else row for row in rows]
+        for split, rows in splits.items()
+    }
 
 
 def _styles(rows: list[Triplet]) -> list[str]:
@@ -88,19 +111,27 @@ def _starting_model(recipe: StyleD2TRecipe, styles: list[str]) -> Opened:
     return Opened(model, processor, base=base_of(recipe.start, model))
 
 
+def _texts_of(source: object, recipe: StyleD2TRecipe) -> set[str]:
+    files = list(map(str, source if isinstance(source, list) else [source]))
+    splits = load_triplets(files, recipe.style, recipe.seed)
+    return {row.target for split in splits.values() for row in split}
+
+
 def _targets(recipe: StyleD2TRecipe, rows: list[Triplet]) -> list[Triplet]:
     """The texts to learn to write. All of the rows serve as references."""
     targets = rows
     if recipe.max_rare_words is not None:
         targets = without_rare_words(rows, recipe.max_rare_words)
     for style, source in recipe.learn_only.items():
-        splits = load_triplets([str(source)], recipe.style, recipe.seed)
-        wanted = {row.target for split in splits.values() for row in split}
+        wanted = _texts_of(source, recipe)
         targets = [row for row in targets if row.style != style or row.target in wanted]
         if style not in {row.style for row in targets}:
             raise InputError(f"learn_only: the data holds no {style} text of {source}. Add it.")
     if len(targets) < len(rows):
         _logger.warning("%d texts serve as references only.", len(rows) - len(targets))
+    for source, times in recipe.repeat.items():
+        wanted = _texts_of(source, recipe)
+        targets = targets + [row for row in targets if row.target in wanted] * (times - 1)
     return targets
 
 
@@ -108,15 +139,20 @@ def _trainer(
     recipe: StyleD2TRecipe,
     opened: Opened,
     rows: list[Triplet],
+    rehearsed: list[Triplet],
     validation: list[Triplet],
     folder: Path,
 ) -> StyleD2TTrainer:
     processor, targets = opened.processor, _targets(recipe, rows)
     if not targets:
         raise InputError("No text is left to train on. Shorten the texts, or raise max_rare_words.")
-    styles = len({row.style for row in targets})
+    # The user's voices together get as many rows as the rehearsed ones.
+    own, old = ({row.style for row in part} for part in (targets, rehearsed))
+    shares = dict.fromkeys(own, max(1, len(old) // len(own)))
+    styles, passes = sum(shares.values()) + len(old), len(targets) * (2 if old else 1)
+    rows, targets = [*rows, *rehearsed], [*targets, *rehearsed]
     validation = runs.validation_sample(recipe, validation)
-    args = runs.arguments(recipe, folder, recipe.per_style * styles, len(targets), bool(validation))
+    args = runs.arguments(recipe, folder, recipe.per_style * styles, passes, bool(validation))
     per_style = runs.rows_a_step(args) // styles
     metrics = CopyMetrics(processor, map(asdict, validation), map(asdict, rows))
     gate = None
@@ -131,7 +167,9 @@ def _trainer(
         gate=gate,
         model=opened.model,
         args=args,
-        train_dataset=BalancedBatches(targets, rows, per_style, args.max_steps, recipe.seed, swap),
+        train_dataset=BalancedBatches(
+            targets, rows, per_style, args.max_steps, recipe.seed, swap, shares
+        ),
         eval_dataset=validation or None,
         compute_metrics=metrics,
     )

@@ -1,0 +1,138 @@
+"""Mining facts from descriptions, and learning a voice from them."""
+
+import json
+
+import pytest
+from conftest import shop_rows, write_jsonl
+from hypothesis import given
+from hypothesis import strategies as st
+
+import tonewright
+from datasets_scripts.mining import mine_facts
+from datasets_scripts.samples import Sample
+from datasets_scripts.shop_copy import ground
+from datasets_scripts.triplets import Triplet
+from modeling_styled2t.checks import added_numbers
+from modeling_styled2t.mentions import occurrences
+from tonewright.cli import main
+from tonewright.training.batches import BalancedBatches
+from tonewright.training.rehearsal import corpus_triplets
+
+COAT = [("Title", "Fen Coat"), ("Vendor", "Orrow & Tam"), ("Color", "Navy")]
+
+
+@pytest.mark.parametrize(
+    ("description", "expected"),
+    [
+        (
+            "70% Wool, 30% Silk. Made in U.S.A. Lined.",
+            [("material", "70% Wool, 30% Silk"), ("made in", "U.S.A."), ("feature", "lined")],
+        ),
+        (
+            "It is made in New Zealand from 100% organic cotton, and we love it.",
+            [("made in", "New Zealand"), ("material", "100% organic cotton")],
+        ),
+        (
+            "• Two pockets, storm flap\n• Padded, adjustable straps",
+            [
+                ("feature", "two pockets"),
+                ("feature", "storm flap"),
+                ("feature", "padded, adjustable straps"),
+            ],
+        ),
+        (
+            'Weight: 1.10 kg\nLength approx. 32"\nDry clean only',
+            [("weight", "1.10 kg"), ("length", '32"'), ("care", "dry clean only")],
+        ),
+        ("Orrow and Tam. Color Navy. Colour: Black. Warm wool coat.", []),
+        ("The Fen Coat makes a statement. You will love its pockets!", []),
+        ("Also available in Red. Ann is wearing a size 8. Free shipping. 20% off today.", []),
+    ],
+)
+def test_facts_are_mined(description, expected):
+    assert mine_facts(description, COAT) == expected
+
+
+@given(st.lists(st.sampled_from([*"aA1%.:,\n•", " ", "Made in ", "Color ", "with ", "100% silk"])))
+def test_a_mined_value_stands_in_the_description(parts):
+    description = "".join(parts)
+    for _, value in mine_facts(description, COAT):
+        assert value.lower() in description.lower()
+
+
+def shop(count=30):
+    for n in range(count):
+        name = f"{'BCDFGHJKLM'[n % 10]}{'aeo'[n // 10]}n"
+        text = (
+            f"Welcome to our little world.\nThe {name} offers an easy look for Aunt {name}ny. "
+            f"It holds {n + 2} pens. Zip closure. {60 + n}% Wool. Shop our collection."
+        )
+        text = text.replace("Zip closure", "Zip closure" if n % 3 == 0 else f"{name}ish trim")
+        yield Sample(str(n), [("title", f"{name} Coat")], text, "ours", None, True)
+
+
+def test_a_training_text_holds_no_fact_beyond_its_pairs():
+    samples, dropped = ground(list(shop()))
+    assert samples[0].text == "The Ban Coat offers an easy look. Zip closure. 60% Wool."
+    assert samples[0].pairs[1:] == [("feature", "zip closure"), ("material", "60% Wool")]
+    assert dropped == {
+        "sentences of boilerplate": 60,
+        "sentences with facts that could not be mined": 30,
+    }
+    assert all(
+        not added_numbers(s.text, s.pairs) and occurrences(s.text, s.pairs[0][1]) for s in samples
+    )
+
+
+def test_a_text_with_no_title_borrows_a_whole_and_usual_opening():
+    texts = {n: f"{n}% Wool." for n in range(30)}
+    for n, end in enumerate(["today", "at home", "for all of us"]):
+        texts[n] = f"The Coat {n} offers comfort and style {end}."
+    texts[3] = "The Coat 3 offers comfort and style."
+    shop = [Sample(None, [("title", f"Coat {n}")], t, "ours", None, True) for n, t in texts.items()]
+    lent = [s.text for s in ground(shop)[0][4:] if "Coat" in s.text]
+    assert len(lent) == 3  # a tenth of the texts
+    assert lent[0].startswith("The Coat 4 offers comfort and style")
+    assert lent[0].endswith(". 4% Wool.")
+
+
+def test_listed_pairs_and_their_texts_are_left_alone():
+    sample = Sample("a", [("name", "Aromi")], "Aromi has 3 stars. Free shipping.", "e2e", None)
+    assert ground([sample]) == ([sample], {})
+
+
+def test_a_new_voice_gets_as_many_rows_as_the_rehearsed_ones():
+    rows = [
+        Triplet(f"{s}{n}", [("title", "Mug")], "", f"Mug {n}", s, [0])
+        for s in "abc"
+        for n in (1, 2)
+    ]
+    batches = BalancedBatches(rows, rows, 1, 1, 0, shares={"a": 2})
+    assert sorted(batches[at].style for at in range(len(batches))) == list("aabc")
+
+
+def test_only_the_corpus_s_own_voices_are_rehearsed():
+    assert corpus_triplets({"plain"}) == []
+    assert {row.style for row in corpus_triplets({"plain", "luxury"})} == {"luxury"}
+
+
+def test_a_voice_is_named_after_its_folder(trained, tmp_path, capsys):
+    rows = [
+        {"title": row["title"], "description": f"<p>Hey, a {row['title']}!</p><p>100% Wool.</p>"}
+        for row in shop_rows()
+        if row["style"] == "plain"
+    ]
+    data, folder = write_jsonl(tmp_path / "shop.jsonl", rows), tmp_path / "my-voice"
+    recipe = tmp_path / "recipe.yaml"
+    recipe.write_text("steps: 2\nlora_rank: 2\n")
+    options = ["--from", str(trained), "-o", str(folder), "--config", str(recipe)]
+    assert main(["train", "styled2t", str(data), *options]) == 0
+    assert "--style my-voice" in capsys.readouterr().err
+    assert json.loads((folder / "config.json").read_text())["styles"] == [
+        "plain",
+        "loud",
+        "my-voice",
+    ]
+    learned = set(tonewright.load(folder).processor.voice_words.split())
+    assert {"hey", "wow"} <= learned
+    assert "wool" not in learned

@@ -1,0 +1,31 @@
+"""Texts of our corpus that join a user's, so that a starter keeps what it knows."""
+
+import random
+from collections.abc import Collection
+
+from datasets_scripts import samples, style_corpus
+from datasets_scripts.dhst_dataset import load_rewrites
+from datasets_scripts.rewrites import PairSettings, Rewrite
+from datasets_scripts.styled2t_dataset import load_triplets
+from datasets_scripts.triplets import Triplet
+
+# The files of the starters' last stages. Of two texts for a product and a voice, the later counts.
+_PRODUCTS = ("house_style.jsonl", "flowing_luxury.jsonl", "catalogue_rows.jsonl")
+_HEADLINES = "desk_style.jsonl"
+_MOST_HEADLINES = 1500
+
+
+def corpus_triplets(styles: Collection[str]) -> list[Triplet]:
+    """Training texts in those of these styles that are our corpus's."""
+    if not {"formal", "casual", "luxury", "concise"} & set(styles):
+        return []
+    rows = load_triplets([str(samples.CORPUS / name) for name in _PRODUCTS])["train"]
+    return list({(row.id, row.style): row for row in rows if row.style in styles}.values())
+
+
+def corpus_rewrites(count: int, categories: Collection[str], seed: int) -> list[Rewrite]:
+    """Training pairs in categories that the model has already."""
+    settings = PairSettings(back_off=True, checked=True, max_words=24, seed=seed)
+    rows = load_rewrites([str(style_corpus.CORPUS / _HEADLINES)], settings)["train"]
+    rows = [row for row in rows if row.category in categories]
+    return random.Random(seed).sample(rows, min(count, len(rows), _MOST_HEADLINES))
