@@ -20,7 +20,8 @@ _BEFORE_VOWEL = re.compile(
     r"|[FHLMNRSX][A-Z]{1,2}\b|8|1[18]\b)\w*)"  # and "an FCC vote", "an 8-month low"
 )
 # Toward the log-odds that a rewrite is usable, after a logistic fit to 1,400 model-labelled
-# candidates. "Why", "Inside" and the source's own structure are then held down, for variety.
+# candidates. "Why", "How", "Inside" and the source's own structure are then held down: they
+# would fill the page, and some editors take them for a word stuck on.
 _WEIGHTS = {
     "first_token": 0.15,
     "other_tokens": 0.62,
@@ -32,9 +33,11 @@ _WEIGHTS = {
     "already_personal": -0.3,
     "fronts_a_clause": 0.8,
     "fronts_a_fragment": -0.5,
-    "leaves_no_verb": -0.7,
+    "leaves_no_verb": -1.5,
     "credits_first": 0.65,
-    "why": -0.05,
+    "why": -0.5,
+    "how": -0.4,
+    "gives_its_own_reason": -1.0,
     "inside": 0.4,
     "names_the_thing": -0.65,
     "names_the_move": -1.5,

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cache
+from os import PathLike
 from typing import Any
 
 import torch
@@ -21,6 +22,7 @@ from .choosing import (
     reason_to_leave,
     sample_categories,
 )
+from .clicks import ClickRanker
 from .clutter import drop_clutter
 from .processing_dhst import DHSTProcessor
 from .structures import split_words
@@ -38,6 +40,7 @@ class _Options:
     ranker: str | None
     min_score: float | None
     structure: str | None = None
+    clicks: ClickRanker | None = None
     case: str | None = None
     max_chars: int | None = None
     alternatives: int = 0
@@ -93,6 +96,7 @@ class DHSTPipeline(Pipeline):
         alternatives: How many further rewrites to return, under `alternatives`.
         skip: Regular expressions, in any letter case, for stories to leave alone.
         ban: Phrases that a rewrite must not hold.
+        clicks: A file from `tonewright train clicks`, which orders the rewrites that passed.
         explain: Return every candidate with its score or its faults, under `candidates`.
         seed: Another seed tries other structures. A row's text does not depend on its batch.
         candidates, guard, gamma, ranker, min_score: As in `DHSTConfig`, which has their defaults.
@@ -114,6 +118,8 @@ class DHSTPipeline(Pipeline):
         settings = {name: getattr(self.model.config, name) for name in stored}
         settings |= {k: v for k, v in (self._forward_params | kwargs).items() if v is not None}
         own = {f.name: settings.pop(f.name) for f in fields(_Options) if f.name in settings}
+        if isinstance(own.get("clicks"), str | PathLike):
+            own["clicks"] = ClickRanker.load(own["clicks"])
         options = _Options(**own, generation=settings)
         if options.structure is not None:
             self.processor.structure_id(options.structure)
@@ -271,6 +277,10 @@ class DHSTPipeline(Pipeline):
             if floor is not None and score < floor:
                 candidate.rejected.append("is unlikely to read well")
         story.candidates.sort(key=lambda c: (len(c.rejected), c.score is None, -(c.score or 0)))
+        if clicks := options.clicks:
+            story.candidates.sort(
+                key=lambda c: (True, 0) if c.rejected else (False, -clicks([c.text])[0])
+            )
 
     def postprocess(self, story: _Story, options: _Options) -> dict[str, Any]:
         passed = [candidate for candidate in story.candidates if not candidate.rejected]

@@ -8,6 +8,7 @@ from .words import Alignment, Word
 
 _SAFE_TO_FRONT = frozenset("after as amid despite before while following if when ahead".split())
 _PREPOSITIONS = LIGHT_PREPOSITIONS | BINDERS
+_REASONS = frozenset("because due thanks citing".split())
 _PRONOUNS = frozenset("it its he his she her they their them".split())
 _PERSONAL = frozenset("you your we our us i my this these".split())
 _NAMED_WITH_THE = frozenset(
@@ -69,11 +70,18 @@ def _wording(both: Alignment, names: Collection[str]) -> dict[str, float]:
     }
 
 
-def _ends_with_a_verb(both: Alignment) -> bool:
-    """Whether the part after the last comma has a finite verb: not "…, Lyft Gaining on Uber"."""
-    last = [word for word in both.new if word.clause == both.new[-1].clause]
-    verb = next((word.key for word in last if word.label == "VP"), "to")
-    return verb != "to" and not verb.endswith("ing")
+def _has_a_verb(words: Sequence[Word], clause: int) -> bool:
+    """A finite one, which "Lyft Gaining on Uber" lacks."""
+    verb = next((w.key for w in words if w.clause == clause and w.label == "VP"), "to")
+    return verb not in ("to", "set") and not verb.endswith("ing")
+
+
+def _leaves_no_verb(words: Sequence[Word]) -> bool:
+    """Headline grammar may do without one, but not once its clauses have changed places."""
+    opens_a_clause = words[0].key in ("as", "if", "when", "while")
+    return not _has_a_verb(words, words[-1].clause) or (
+        opens_a_clause and not _has_a_verb(words, 0)
+    )
 
 
 def _form(both: Alignment) -> dict[str, float]:
@@ -84,9 +92,11 @@ def _form(both: Alignment) -> dict[str, float]:
     return {
         "fronts_a_clause": clause,
         "fronts_a_fragment": opener in _PREPOSITIONS and not clause,
-        "leaves_no_verb": opener in _PREPOSITIONS | _SAFE_TO_FRONT and not _ends_with_a_verb(both),
+        "leaves_no_verb": opener in _PREPOSITIONS | _SAFE_TO_FRONT and _leaves_no_verb(both.new),
         "credits_first": opener == "according",
         "why": opener == "why",
+        "how": opener == "how" and not asks,
+        "gives_its_own_reason": opener == "why" and not _REASONS.isdisjoint(old),
         "inside": opener == "inside",
         "names_the_thing": opener in ARTICLES or opener == "meet",
         "names_the_move": "move" in new and "move" not in old,

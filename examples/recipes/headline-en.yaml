@@ -17,4 +17,4 @@ pairs:
   max_words: 24
   max_headlines: 100
 model:
-  min_score: 0.0  # below it, a rewrite is more often unusable than usable
+  min_score: -0.5  # below it, a rewrite is more often unusable than usable

@@ -17,7 +17,8 @@ from .job import Job, dry_run, run_job
 
 _CHUNK = 64
 _OPTIONS = (
-    "structure gamma case skip max_chars alternatives candidates ban min_score ranker explain seed"
+    "structure gamma case skip max_chars alternatives candidates ban min_score ranker clicks "
+    "explain seed"
 )
 
 
@@ -32,6 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--skip", action="append", metavar="REGEX", help="leave matching stories alone")
     add("--min-score", type=float, metavar="S", help="reject rewrites that score lower")
     add("--ranker", metavar="M", help="an encoder whose BERTScore alone picks the best")
+    add("--clicks", metavar="FILE", help="order the rewrites that passed by this click ranker")
     add("--explain", action="store_true", help="list every candidate with its score or faults")
     add_shared_arguments(parser, "headline-en")
 

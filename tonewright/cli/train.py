@@ -5,6 +5,7 @@ import os
 import shlex
 import sys
 from importlib import import_module
+from pathlib import Path
 
 from datasets_scripts.errors import InputError
 
@@ -24,6 +25,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="the voice's name (default: a style column's, or else DIR's name)",
     )
     _add_options(kinds.add_parser("dhst", help="a model for headlines", allow_abbrev=False))
+    clicks = kinds.add_parser("clicks", help="a ranker of headlines", allow_abbrev=False)
+    clicks.add_argument("data", nargs="+", metavar="DATA", help="A/B tests, a row a headline")
+    clicks.add_argument("-o", "--output", metavar="FILE", required=True, help="the file to write")
     parser.set_defaults(style=None)
 
 
@@ -38,7 +42,30 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
     add("--save-adapter", action="store_true", default=None, help="write a small adapter folder")
 
 
+def _train_clicks(files: list[str], output: Path) -> int:
+    from datasets_scripts.ab_tests import by_test, read_arms
+
+    from ..training.clicks import fit_ranker, held_out_accuracy
+
+    if output.exists() or not output.parent.is_dir():
+        raise InputError(f"{output} exists, or its folder does not. Choose a new file.")
+    tests = [test for file in files for test in by_test(read_arms(file))]
+    fit_ranker(tests).save(output)
+    if found := held_out_accuracy(tests):
+        print(
+            f"It picks the winner of {found[0]:.0%} of {found[1]:,} held-out pairs; chance is 50%.",
+            file=sys.stderr,
+        )
+    print(
+        f"Saved. Use it with: tonewright headline FILE --clicks {shlex.quote(str(output))}",
+        file=sys.stderr,
+    )
+    return 0
+
+
 def run(args: argparse.Namespace) -> int:
+    if args.kind == "clicks":
+        return _train_clicks(args.data, Path(args.output))
     if not args.data and not args.config:
         raise InputError("Name the data to train on, or pass a recipe with --config.")
     kind, command = _KINDS[args.kind]

@@ -5,7 +5,7 @@ start: runs/headline-en-first
 seed: 0
 rehearse: true
 model:
-  min_score: 0.0
+  min_score: -0.5
 lora_rank: 32
 save_adapter: true
 learning_rate: 0.0006
