@@ -1,10 +1,11 @@
 PYTHON ?= python3
+DATA ?= data
 BIN := .venv/bin
 INSTALLED := .venv/.installed
 TWO_RANKS := GLOO_SOCKET_IFNAME=lo ACCELERATE_USE_CPU=true OMP_NUM_THREADS=1 \
 	$(BIN)/accelerate launch --multi_gpu --num_processes 2 --main_process_ip 127.0.0.1
 
-.PHONY: install demo test lint format starters
+.PHONY: install demo test lint format starters bench
 
 install: $(INSTALLED)
 
@@ -31,7 +32,12 @@ format: install
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
 
-# About four core-hours. Run it again to resume. The cards, README.md, are kept.
+# About 16 core-hours, on one thread. Run it again to resume, or twice at once for two cores.
+bench: install
+	OMP_NUM_THREADS=1 $(BIN)/python -m benchmarks.papers --data $(DATA)
+	$(BIN)/python -m benchmarks.papers.page
+
+# About five core-hours. Run it again to resume. The cards, README.md, are kept.
 starters: install
 	$(TWO_RANKS) examples/run_styled2t.py examples/recipes/copy-en-first.yaml --resume
 	$(TWO_RANKS) examples/run_styled2t.py examples/recipes/copy-en-second.yaml --resume

@@ -1,0 +1,1 @@
+"""The two papers' experiments on public data. `python -m benchmarks.papers --help` runs them."""

@@ -1,0 +1,58 @@
+"""Table 6, in the paper's biased setting: each department, or each product, has one voice only."""
+
+import json
+from functools import partial
+from pathlib import Path
+
+from modeling_styled2t.configuration_styled2t import ABLATIONS
+
+from .copy_scores import NO_DROPOUT, copy_measures, summary, written
+from .corpus import FILE, PAIRED, splits
+from .workspace import Job, Result, Workspace
+
+_STEPS = 900
+
+
+def _run(bias: str, ablation: str | None, name: str, space: Workspace) -> Result:
+    """Only the voices that a test product's department was never trained in are scored."""
+    products = [json.loads(line) for line in Path(FILE).read_text("utf-8").splitlines()]
+    voices, groups = list(products[0]["texts"]), sorted({product[bias] for product in products})
+    seen = {p["id"]: voices[groups.index(p[bias]) % len(voices)] for p in products}
+    biased = (
+        p | {"texts": {seen[p["id"]]: p["texts"][seen[p["id"]]]}}
+        for p in products
+        if p["split"] == "train"
+    )
+    pipe, budget = space.train(
+        "styled2t",
+        name,
+        data=[space.write_rows(f"{name}-data", biased)],
+        start=space.bart(small=True),
+        ablation=ablation,
+        model=NO_DROPOUT,
+        steps=_STEPS,
+        pseudo_start=0.4,
+        pseudo_every=8,
+    )
+    rows = space.few([row for row in splits()["test"] if row.style != seen[row.id]])
+    texts, _ = space.texts(name, partial(written, pipe, rows))
+    log = json.loads((space.work / name / "training_log.json").read_text("utf-8"))["log"]
+    pseudo = {
+        key: sum(line.get(f"pseudo_{key}", 0) for line in log) for key in ("made", "accepted")
+    }
+    return summary(copy_measures(texts, rows, splits()["train"]), PAIRED) | {
+        "budget": budget,
+        "pseudo": pseudo,
+    }
+
+
+def _jobs(group: str, bias: str, ablations: list[str | None]) -> dict[str, Job]:
+    names = {(ablation or "full").replace("/", ""): ablation for ablation in ablations}
+    return {
+        f"{group}/{name}": partial(_run, bias, a, f"{group}-{name}") for name, a in names.items()
+    }
+
+
+JOBS = _jobs("by-department", "department", [None, *ABLATIONS]) | _jobs(
+    "by-product", "id", [None, "w/o-Pseudo"]
+)

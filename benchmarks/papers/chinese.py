@@ -1,0 +1,142 @@
+"""The paper's own language: AdvertiseGen is the formal style, and clothing reviews the informal."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from transformers import AutoModel, AutoTokenizer, BartConfig, BartForConditionalGeneration
+
+from datasets_scripts.samples import Sample, read_samples
+from datasets_scripts.styled2t_dataset import load_triplets
+from datasets_scripts.tables import read_table
+from modeling_styled2t.pairs import Pair
+
+from .copy_scores import NO_DROPOUT, copy_measures, summary, written
+from .workspace import Job, Result, Workspace
+
+_BERT = "google-bert/bert-base-chinese"
+_ENCODER_LAYERS, _DECODER_LAYERS = (0, 1, 2), (0, 1, 2)
+_ATTENTION = {
+    "q_proj": "self.query",
+    "k_proj": "self.key",
+    "v_proj": "self.value",
+    "out_proj": "output.dense",
+}
+_OTHER = {
+    "fc1": "intermediate.dense",
+    "fc2": "output.dense",
+    "final_layer_norm": "output.LayerNorm",
+}
+# What reviewers speak of, beyond AdvertiseGen's values.
+_OPINIONS = {
+    "质量": "质量很好 质量不错 质量好 质量差",
+    "做工": "做工精细 做工不错 做工很好",
+    "手感": "柔软 舒服 舒适",
+    "尺码": "合身 合适 偏大 偏小",
+    "价格": "实惠 便宜 性价比高",
+    "厚度": "厚实 很薄",
+}
+_STRAY_SPACE = re.compile(r"[^\x00-\x7f] | [^\x00-\x7f]|##")
+
+
+def _copy_layer(layer: Any, bert: Any) -> None:
+    """BART's layers are laid out as BERT's. Cross-attention starts as self-attention."""
+    sources = dict(_OTHER)
+    for kind in ("self_attn", "encoder_attn") if hasattr(layer, "encoder_attn") else ("self_attn",):
+        sources |= {f"{kind}.{ours}": f"attention.{theirs}" for ours, theirs in _ATTENTION.items()}
+        sources[f"{kind}_layer_norm"] = "attention.output.LayerNorm"
+    for ours, theirs in sources.items():
+        layer.get_submodule(ours).load_state_dict(bert.get_submodule(theirs).state_dict())
+
+
+def _chinese_bart(space: Workspace) -> str:
+    """A small BART with BERT's vocabulary and first layers, where no Chinese BART is at hand."""
+    folder = space.work / "bart-chinese"
+    if (folder / "tokenizer.json").exists():
+        return str(folder)
+    bert, tokenizer = AutoModel.from_pretrained(_BERT), AutoTokenizer.from_pretrained(_BERT)
+    sizes = {"attention_heads": 12, "ffn_dim": 3072, "layers": len(_ENCODER_LAYERS)}
+    config = BartConfig(
+        vocab_size=len(tokenizer),
+        d_model=768,
+        max_position_embeddings=512,
+        pad_token_id=tokenizer.pad_token_id,
+        bos_token_id=tokenizer.cls_token_id,
+        **dict.fromkeys(
+            ("eos_token_id", "decoder_start_token_id", "forced_eos_token_id"),
+            tokenizer.sep_token_id,
+        ),
+        **{
+            f"{side}_{name}": size
+            for side in ("encoder", "decoder")
+            for name, size in sizes.items()
+        },
+    )
+    bart, embeddings = BartForConditionalGeneration(config), bert.embeddings
+    bart.model.shared.weight.data.copy_(embeddings.word_embeddings.weight)
+    for side, kept in (
+        (bart.model.encoder, _ENCODER_LAYERS),
+        (bart.model.decoder, _DECODER_LAYERS),
+    ):
+        positions = (
+            embeddings.position_embeddings.weight + embeddings.token_type_embeddings.weight[0]
+        )
+        side.embed_positions.weight.data[2:] = positions  # BART's begin at 2
+        side.layernorm_embedding.load_state_dict(embeddings.LayerNorm.state_dict())
+        for layer, at in zip(side.layers, kept, strict=True):
+            _copy_layer(layer, bert.encoder.layer[at])
+    bart.save_pretrained(folder)
+    tokenizer.save_pretrained(folder)
+    return str(folder)
+
+
+def _reviews(space: Workspace, formal: list[Sample]) -> Iterator[dict[str, Any]]:
+    """As in the paper, a review's pairs are the known values that it holds."""
+    counts = Counter(pair for sample in formal for pair in sample.pairs)
+    known: dict[str, Pair] = {
+        value: (name, value) for (name, value), n in reversed(counts.most_common()) if n >= 5
+    }
+    known |= {
+        value: (name, value) for name, values in _OPINIONS.items() for value in values.split()
+    }
+    pattern = re.compile("|".join(map(re.escape, sorted(known, key=len, reverse=True))))
+    for row in read_table(space.data / "zh_clothing_reviews" / "reviews.csv").rows:
+        text = re.sub(r"\s|\ufeff", "", str(row.get("review")))
+        pairs = [known[value] for value in dict.fromkeys(pattern.findall(text))]
+        if len(pairs) >= 2 and len(text) <= 100:
+            yield {"pairs": pairs, "text": text, "style": "informal"}
+
+
+def _run(space: Workspace) -> Result:
+    samples = read_samples(space.data / "advertisegen" / "train.jsonl")
+    formal = [s for s in samples if "<UNK>" not in s.text and len(s.text) <= 110]
+    rows = [{"pairs": s.pairs, "text": s.text.replace(" ", ""), "style": "formal"} for s in formal]
+    data = space.write_rows(
+        "chinese-data", [*space.few(rows, 60), *space.few(list(_reviews(space, formal)), 60)]
+    )
+    settings = {
+        "model": NO_DROPOUT | {"style_layers": 1},
+        "per_style": 4,
+        "swap_rate": 0,
+        "pseudo_every": 200,
+    }
+    settings |= {"lora_rank": 64, "learning_rate": 1e-3, "steps": 2000}
+    pipe, budget = space.train(
+        "styled2t", "chinese", data=[data], start=_chinese_bart(space), **settings
+    )
+    splits = load_triplets([data])
+    test = splits["test"]
+    texts, _ = space.texts(
+        "chinese", partial(written, pipe, test, no_repeat_ngram_size=4, max_length=120)
+    )
+    found = copy_measures(texts, test, splits["train"])
+    found = {name: found[name] for name in ("style_accuracy", "coverage", "rouge_l", "bleu")}
+    return summary(found) | {
+        "budget": budget,
+        "with_stray_spaces": sum(bool(_STRAY_SPACE.search(t)) for t in texts),
+    }
+
+
+JOBS: dict[str, Job] = {"chinese/ours": _run}
