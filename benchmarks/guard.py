@@ -1,6 +1,6 @@
 """Measure the guard on whole catalogues.
 
-    python benchmarks/guard.py FILE... -o benchmarks/results/guard.json
+    python -m benchmarks.guard FILE... -o benchmarks/results/guard.json
 
 The voices take turns over each file's products. A sample is also written with no guard, and
 GPT-2 reads both versions.
@@ -33,7 +33,7 @@ def describe(pipe: Any, products: list[Any], **options: Any) -> Rows:
 def is_plainly_faithful(row: dict[str, Any]) -> bool:
     """Each value as spelt, in any case, and no other number. No code is shared with the guard."""
     text, given = row["text"].lower(), " ".join(" ".join(pair) for pair in row["pairs"])
-    values = {value.lower() for _, value in row["pairs"]} - {"yes", "no", "true", "false"}
+    values = {value.lower() for _, value in row["pairs"]} - {"yes", "no", "true", "false", "none"}
     numbers = set(re.findall(r"\d+", text)) <= set(re.findall(r"\d+", given))
     return numbers and all(value in text for value in values)
 

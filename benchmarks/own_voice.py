@@ -1,6 +1,6 @@
 """Learn a shop's voice from its Shopify export, and measure it on products that were held out.
 
-    python benchmarks/own_voice.py fashion.csv -o benchmarks/results/own-voice.json
+    python -m benchmarks.own_voice fashion.csv -o benchmarks/results/own-voice.json
 
 A product's colourways are held out together. Training is the plain
 `tonewright train styled2t` command, and is not run again if its folder exists.
@@ -18,9 +18,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from guard import tally
-
 import tonewright
+from benchmarks.guard import tally
 from datasets_scripts.mining import is_shop_talk, mine_facts, sentences
 from datasets_scripts.styled2t_dataset import load_triplets
 from modeling_styled2t.mentions import coverage, occurrences
@@ -84,7 +83,7 @@ def main() -> None:
     products = tonewright.read_catalogue(args.file)
     ids, data, model = (
         held_out(products, args.held_out),
-        args.folder / "train.csv",
+        args.folder / "export.csv",
         args.folder / SHOP,
     )
     if not model.exists():

@@ -29,7 +29,7 @@ _SHOP_TALK = re.compile(
     r"|https?://|www\.|^\w+ is \d ?['’]|[$€£] ?\d|% off\b"
 )
 _SHARE = r"\d+(?:\.\d+)? ?% ?(?!off\b|more\b|less\b|of\b|guarantee|satisf)[^\W\d]"
-_COMPOSITION = re.compile(rf"^(?:\w+:? ){{0,2}}?{_SHARE}")
+_COMPOSITION = re.compile(rf"^(?:\w+[:,]? ){{0,2}}?{_SHARE}")
 _PLACE = r"(?:the )?(?:(?:[A-Z]\.){2,}(?:[A-Z]\b)?|[A-Z][\w]+(?: [A-Z][\w]+)?)"
 _ORIGIN = re.compile(rf"\b(?:[Mm]ade|[Mm]anufactured) in ({_PLACE})")
 _MATERIAL = rf"(?:{'|'.join(sorted(MATERIALS))})\b"

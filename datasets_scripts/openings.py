@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 from modeling_styled2t.lexicon import words
 from modeling_styled2t.mentions import occurrences
-from modeling_styled2t.pairs import Pair, attribute_name, is_maker, is_title
+from modeling_styled2t.pairs import Pair, is_kind, is_maker, is_title
 
 from .mining import sentences
 from .samples import Sample
@@ -17,16 +17,13 @@ from .samples import Sample
 _TITLE, _MAKER = "\0", "\1"
 Commonness = Callable[[Sequence[str]], float]
 _USUAL = 0.5
-_MOST_USES = 0.1  # of the texts, for one opening
+_LONGEST = 8  # words beside the names. A longer flourish has more ways to jar on another product.
+_MOST_USES = 0.15  # of the texts, for one opening
 _COMMONEST = 0.6  # this share of the openings, the most usual, go to any kind of product
 
 
 def value_of(pairs: Sequence[Pair], wanted: Callable[[str], bool]) -> str:
     return next((value for name, value in pairs if wanted(name)), "")
-
-
-def _is_kind(attribute: str) -> bool:
-    return attribute_name(attribute) in ("type", "category", "product type", "product category")
 
 
 def named_in_full(text: str, title: str) -> str:
@@ -60,11 +57,12 @@ def _opening(sample: Sample, commonness: Commonness) -> _Opening | None:
     for text in sentences(sample.text):
         if title and title in text:
             text = text.replace(title, _TITLE).replace(maker or _MAKER, _MAKER)
+            short = len(words(text)) <= _LONGEST + (_MAKER in text)
             count, kind = (
                 commonness(re.split(f"[{_TITLE}{_MAKER}]", text)),
-                value_of(sample.pairs, _is_kind).lower(),
+                value_of(sample.pairs, is_kind).lower(),
             )
-            return _Opening(text, kind, _is_plural(title), count) if count >= _USUAL else None
+            return _Opening(text, kind, _is_plural(title), count) if count >= _USUAL and short else None
     return None
 
 
@@ -79,7 +77,7 @@ def lend_openings(samples: Sequence[Sample], commonness: Commonness) -> list[Sam
     uses: Counter[str] = Counter()
     for sample in samples:
         title, maker = value_of(sample.pairs, is_title), value_of(sample.pairs, is_maker)
-        kind = value_of(sample.pairs, _is_kind).lower()
+        kind = value_of(sample.pairs, is_kind).lower()
         suitable = [
             opening
             for opening in [*general, *(o for o in openings if kind and o.kind == kind)]

@@ -17,14 +17,15 @@ from modeling_styled2t.mentions import mention_order, occurrences
 from modeling_styled2t.pairs import Pair, is_title
 from modeling_styled2t.vocabulary import input_words
 
-from .mining import FEATURE, is_shop_talk, sentence_facts, sentences
+from .completion import complete
+from .mining import FEATURE, is_prose, is_shop_talk, sentence_facts, sentences
 from .openings import lend_openings, named_in_full, value_of
 from .samples import Sample
 
 _STOCK_PRODUCTS = 5  # a sentence that so many products share, and that states nothing
 _VOICE_SENTENCES = 3  # a word of so many different sentences belongs to the voice
 _FEWEST_TO_JUDGE = 20  # texts; fewer cannot tell a voice's words from a product's
-_LISTED_SHARE = 0.35  # of a word's uses; with more in values and feature lists it names a fact
+_LISTED_SHARE = 0.3  # of a word's uses; with more in values and feature lists it names a fact
 _ENDING = 20  # characters
 _SHORTEST_CUT = 3  # words that a shortened sentence keeps beside its values
 _FUNCTION_WORDS = frozenset(
@@ -167,6 +168,10 @@ def ground(samples: Sequence[Sample]) -> tuple[list[Sample], Counter[str]]:
         ]
         voice = _Voice(own, parsed)
         mended = [_grounded(*both, voice, dropped) for both in zip(own, parsed, strict=True)]
-        for at, sample in zip(places, lend_openings(mended, voice.commonness), strict=True):
+        mended = lend_openings(mended, voice.commonness)
+        if len(own) >= _FEWEST_TO_JUDGE and not re.search(f"[{UNSPACED}]", own[0].text):
+            prose = [is_prose(text) for sample in mended for text in sentences(sample.text)]
+            mended = complete(mended, in_fragments=2 * sum(prose) < len(prose))
+        for at, sample in zip(places, mended, strict=True):
             result[at] = sample
     return result, dropped

@@ -7,10 +7,14 @@ from dataclasses import dataclass
 from .cues import BREAK, MEASURES, cues
 from .lexicon import words
 from .mentions import Span, occurrences
-from .pairs import Pair, attribute_name, flag_value, is_maker, is_title
+from .pairs import Pair, attribute_name, flag_value, is_kind, is_maker, is_title
 
+_MODIFIERS = cues("color material fabric size gender capacity volume")
+_SPECIFICATIONS = 11  # among so many attributes, few values speak for themselves
+_PLAIN = _MODIFIERS | cues("care origin country price style climate activity")
 _COUNTING = frozenset("count quantity qty pieces pack year".split())  # as in "a set of 20"
 _CODE = re.compile(r"(?=.*\d)[\w./#-]+")
+_UNIT = re.compile(r"[\d.,]+ ?(?!x )([^\d\s.,/–-]+)(?![\w-])")
 _QUANTITY = re.compile(r"[\d.,]+ ?(\D+)")
 
 
@@ -38,7 +42,7 @@ def _unbroken(text: str, pairs: Sequence[Pair]) -> str:
 
 def _unit(value: str) -> str | None:
     """Empty for a bare number or code; None for words."""
-    quantity = _QUANTITY.fullmatch(value)
+    quantity = _UNIT.match(value)
     return quantity[1] if quantity else "" if re.search(r"\d", value) else None
 
 
@@ -67,6 +71,10 @@ def _around(text: str, runs: list[_Run], at: int) -> set[str]:
             gap = text[neighbour.end if neighbour else 0 : runs[at].start]
         else:
             gap = text[runs[at].end : neighbour.start if neighbour else len(text)]
+        if text[: neighbour.end if side and neighbour else runs[at].end].endswith(".") and (
+            neighbour or not side
+        ):
+            gap = f". {gap}" if gap[1:2].isupper() else gap  # "31 lbs." may end its sentence too
         parts = BREAK.split(gap)
         found |= cues(parts[side])
         if neighbour and len(parts) == 1:
@@ -75,14 +83,18 @@ def _around(text: str, runs: list[_Run], at: int) -> set[str]:
 
 
 def _needs_its_name(pair: Pair, pairs: Sequence[Pair]) -> bool:
-    """A bare code, or a quantity in a unit that another attribute has too."""
+    """A bare code, a quantity in a unit that another attribute has too, or a specification."""
+    if re.match(r"[\d.]+ ?% ?[^\W\d]{4}", pair[1]):
+        return False  # "100% Wool" names itself
     if _COUNTING & set(words(attribute_name(pair[0]))):
         return False
-    unit = _QUANTITY.fullmatch(pair[1])
-    if not unit:
+    if len(dict(pairs)) >= _SPECIFICATIONS and _PLAIN.isdisjoint(cues(attribute_name(pair[0]))):
+        return True
+    if not (unit := _unit(pair[1])):
         return bool(_CODE.fullmatch(pair[1])) and "size" not in attribute_name(pair[0])
-    others = (_QUANTITY.fullmatch(value) for name, value in pairs if name != pair[0])
-    return any(other and other[1] == unit[1] for other in others)
+    return any(
+        _unit(value) == unit for name, value in pairs if name != pair[0] and not is_title(name)
+    )
 
 
 def _is_unclear(pair: Pair, said: set[str], pairs: Sequence[Pair]) -> bool:
@@ -90,8 +102,32 @@ def _is_unclear(pair: Pair, said: set[str], pairs: Sequence[Pair]) -> bool:
     is no package weight where there is a weight too."""
     if not said:
         return _needs_its_name(pair, pairs)
+    name, bracket, _ = pair[0].partition("(")
+    if bracket and any(
+        n != pair[0] and n.startswith(name + bracket) and said <= cues(n) for n, _ in pairs
+    ):
+        return True  # as with "Warranty (parts)" and "Warranty (labour)"
     alike = (name for name, value in pairs if name != pair[0] and _unit(value) == _unit(pair[1]))
     return _unit(pair[1]) is not None and any(said <= cues(attribute_name(n)) for n in alike)
+
+
+def _qualifies_the_next(text: str, runs: list[_Run], at: int) -> bool:
+    """As the pattern does in "a Solid, Padded strap". A colour or a material may stand so."""
+    run, plain = runs[at], _MODIFIERS.isdisjoint(cues(runs[at].attribute))
+    if (
+        at + 1 == len(runs)
+        or not plain
+        or is_maker(run.attribute)
+        or is_title(runs[at + 1].attribute)
+    ):
+        return False
+    adjacent = text[run.end : runs[at + 1].start] in (" ", ", ")
+    return adjacent and bool(re.search(r"\ban? $", text[: run.start]))
+
+
+def _outbids(rival: set[str], own: set[str], said: set[str], near: set[str]) -> bool:
+    """Whether the phrase names a rival attribute in full, other than by naming its own."""
+    return bool(rival - own) and rival <= near and (said <= rival or rival.isdisjoint(own))
 
 
 def attachment_faults(
@@ -118,8 +154,14 @@ def attachment_faults(
         said = own & (near | cues(value))
         measured = _QUANTITY.fullmatch(value) and not said and own and "size" not in run.attribute
         others = rivals | ({name: cues(name) for name in MEASURES} if measured else {})
-        named = [n for n, its in others.items() if its - own and its <= near and said <= its]
-        if named and not (own and said == own and own - others[named[0]]):
+        named = [n for n, its in others.items() if _outbids(its, own, said, near)]
+        if is_kind(attribute) and re.match(r" \w+, which ", text[run.end :]) and runs[at + 1 :]:
+            yield "tied to {}: {}: {}".format(run.attribute, *runs[at + 1].pair)
+        elif named:
             yield f"tied to {named[0]}: {attribute}: {value}"
+        elif at and re.fullmatch(r"\d \d", text[runs[at - 1].end - 1 : run.start + 1]):
+            yield f"run together with another number: {attribute}: {value}"
+        elif own and not said and _qualifies_the_next(text, runs, at):
+            yield f"tied to {runs[at + 1].attribute}: {attribute}: {value}"
         elif said != own and not is_maker(attribute) and _is_unclear(run.pair, said, pairs):
             yield f"not tied to its attribute: {attribute}: {value}"

@@ -1,15 +1,19 @@
 """What is wrong with a finished text, in words that a user can act on."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from .attachment import attachment_faults
+from .cues import BREAK, cues
 from .lexicon import words
-from .mentions import flag_claims, mentions, occurrences
-from .pairs import Pair, attribute_name, flag_value
+from .mentions import Span, flag_claims, mentions, occurrences
+from .pairs import Pair, attribute_name, flag_value, is_title
+from .polarity import is_negator
+from .sentences import sentences
 from .vocabulary import Licence
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
+_CODE = re.compile(r"[a-z]*\d+(?:[.,]\d+)*[a-z]*")
 
 
 def added_numbers(text: str, pairs: Sequence[Pair]) -> list[str]:
@@ -39,15 +43,81 @@ def _reversed(text: str, pair: Pair, pairs: Sequence[Pair]) -> bool:
     )
 
 
+def _mangled(text: str, pairs: Sequence[Pair], spans: Sequence[Span | None]) -> Iterator[str]:
+    """Values that are respelt or denied, and pieces of a code or a number that stand elsewhere."""
+    rest = text
+    for (attribute, value), span in zip(pairs, spans, strict=True):
+        if span and flag_value(value) is None:
+            rest = rest[: span[0]] + "_" * (span[1] - span[0]) + rest[span[1] :]
+            if text[slice(*span)].casefold() != value.casefold():
+                yield f"respelt: {attribute}: {value}"
+    given = " ".join(f"{name} {attribute_name(name)}" for name, _ in pairs).lower()
+    flags = [
+        span
+        for (_, v), span in zip(pairs, spans, strict=True)
+        if span and flag_value(v) is not None
+    ]
+    for (attribute, value), span in zip(pairs, spans, strict=True):
+        if span and flag_value(value) is None:
+            phrase = BREAK.split(rest[: span[0]])[-1].rpartition("_")[2]
+            negators = [
+                w for w in phrase.lower().split() if is_negator(w) and w not in given.split()
+            ]
+            if (
+                negators
+                and not is_title(attribute)
+                and not any(0 < span[0] - end <= len(phrase) for _, end in flags)
+            ):
+                yield f"denied: {attribute}: {value}"
+    spare = set(_CODE.findall(" ".join([given, *(v for n, v in pairs if is_title(n))]).lower()))
+    known = set(_NUMBER.findall(" ".join(value for _, value in pairs)))
+    for code in dict.fromkeys(_CODE.findall(rest.lower())):
+        if code not in spare and known.intersection(_NUMBER.findall(code)):
+            yield f"stray number: {code}"
+
+
+def _idle(text: str, pairs: Sequence[Pair], spans: Sequence[Span | None]) -> Iterator[str]:
+    """Sentences that name an attribute and state nothing: they can only mislead."""
+    end, names = 0, [cues(attribute_name(name)) for name, _ in pairs]
+    for sentence in sentences(text, pairs):
+        start, end = end, end + len(sentence)
+        idle = not any(span and start <= span[0] < end for span in spans)
+        if idle and any(name and name <= cues(sentence) for name in names):
+            yield f"states nothing: {sentence.strip()}"
+
+
+def _denied_attributes(text: str, pairs: Sequence[Pair]) -> Iterator[str]:
+    """As in "no cascade", where the cascade is "up to 24 units"."""
+    given = " ".join(part for pair in pairs for part in pair).lower()
+    for attribute, value in pairs:
+        name = re.escape(attribute_name(attribute))
+        found = re.search(
+            rf"(?i)\b(?:no|not|without|without an?) {name}(?=[.,!]| and | or | but )", text
+        )
+        if found and flag_value(value) is None and found[0].lower() not in given:
+            yield f"denied: {attribute}: {value}"
+
+
+def _unbalanced(text: str, pairs: Sequence[Pair]) -> list[str]:
+    given = [part for pair in pairs for part in pair]
+    whole = all(part.count("(") == part.count(")") for part in given)
+    return ["a bracket is not closed"] if whole and text.count("(") != text.count(")") else []
+
+
 def errors(
     text: str, pairs: Sequence[Pair], licence: Licence | None = None, ban: Sequence[str] = ()
 ) -> list[str]:
     """What the text says and should not. Leaving a pair out is no error."""
     licence, spans = licence or Licence.of(pairs), mentions(text, pairs)
     unstated = [pair for pair, span in zip(pairs, spans, strict=True) if not span]
+    reversed_ = [pair for pair in unstated if _reversed(text, pair, pairs)]
     return [
-        *(f"the wrong way round: {p[0]}: {p[1]}" for p in unstated if _reversed(text, p, pairs)),
+        *(f"the wrong way round: {p[0]}: {p[1]}" for p in reversed_),
         *attachment_faults(text, pairs, spans),
+        *_mangled(text, pairs, spans),
+        *_denied_attributes(text, pairs),
+        *_unbalanced(text, pairs),
+        *(() if reversed_ else _idle(text, pairs, spans)),
         *(f"number not in the input: {number}" for number in added_numbers(text, pairs)),
         *(
             f"word not in the input: {w}"

@@ -1,24 +1,26 @@
 """From a product to a checked text: sound sentences are kept, and the model goes on from there.
 
 A long product is written in parts, and a pair that came out wrong is tried again with fewer
-beside it. Each later part begins with the first sentence, forced, so that it reads as a sequel.
+beside it. Each later part begins with a first sentence, forced, so that it reads as a sequel.
 These functions are generators. They yield a `Request` and are sent its `Draft`, so that the
 pipeline can batch the requests of many products.
 """
 
-import re
 from collections import Counter
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, replace
 
 from .checks import errors, omissions
-from .mentions import mentions, occurrences
-from .pairs import Pair, is_title
+from .mentions import mention_order, mentions
+from .pairs import Pair, is_maker, is_title
+from .sentences import closed, sentences
 from .vocabulary import Licence
 
 _PART_PAIRS, _PART_TOKENS = 11, 130
+_INSIST_FROM = 2  # failed tries, after which an attribute is written alone, under constraints
+_ALONE_FROM = 5  # and with no first sentence either
+_AT_ONCE = (3, 5)  # the tries whose sentence begins with the attribute
 _FEWEST_NEW = 4  # pairs in a later part, however many the first sentence holds
-_SENTENCE_END = re.compile(r"[.!?][\"'”’)]?(?=\s+[^\sa-z])|[。！？]")
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Request:
     plan: list[int]  # the pairs to state first
     opening: str  # the text begins so
     attempt: int
+    insisted: Sequence[Pair] = ()
+    at_once: bool = False  # the sentence begins with the attribute
 
 
 @dataclass(frozen=True)
@@ -69,22 +73,9 @@ class Brief:
 Writing = Generator[Request, Draft, Draft]
 
 
-def sentences(text: str, pairs: Sequence[Pair]) -> list[str]:
-    """Pieces that join to the text again. A full stop inside a value ends none."""
-    values = [span for _, value in pairs for span in occurrences(text, value)]
-    names = [span for name in dict(pairs) if "." in name for span in occurrences(text, name)]
-    values += [(start, stop + 1) for start, stop in names]  # as in "article no. 704"
-    ends = [m.end() for m in _SENTENCE_END.finditer(text)]
-    ends = [end for end in ends if not any(start < end < stop for start, stop in values)]
-    pieces = (text[start:end] for start, end in zip([0, *ends], [*ends, len(text)], strict=True))
-    return [piece for piece in pieces if piece.strip()]
-
-
 def _next_part(brief: Brief, waiting: list[int], lead: int, tried: int) -> list[int]:
     """As many pairs as the model writes well, with an attribute's values kept together."""
-    most = (
-        max(1, max(_PART_PAIRS - lead, _FEWEST_NEW) >> tried) if lead or tried > 1 else _PART_PAIRS
-    )
+    most = max(_PART_PAIRS - lead, _FEWEST_NEW) >> tried if tried < _INSIST_FROM else 1
     part: list[int] = []
     weight = 0.0
     for at in waiting:
@@ -101,19 +92,22 @@ def _request(brief: Brief, lead: list[int], part: list[int], opening: str, tried
     given = [at for at in brief.plan if at in part]
     places = sorted([*lead, *part])
     plan = [places.index(at) for at in [*lead, *given]]
-    return Request([brief.pairs[i] for i in places], plan, opening, brief.first_attempt + tried)
+    insisted = [brief.pairs[at] for at in part] if tried >= _INSIST_FROM else []
+    attempt = brief.first_attempt + tried
+    return Request(
+        [brief.pairs[at] for at in places], plan, opening, attempt, insisted, tried in _AT_ONCE
+    )
 
 
 def _extended(brief: Brief, kept: list[str], fresh: list[str]) -> list[str]:
     """The sentences so far, and those of `fresh` that bring no error."""
     kept = list(kept)
-    for sentence in fresh:
+    for sentence in map(closed, fresh):
         text = "".join(kept)
-        said_before = sentence.strip() in map(str.strip, kept)
-        sound = not brief.errors(text + sentence) and brief.stated(text) <= brief.stated(
-            text + sentence
-        )
-        if not said_before and (sound or not brief.guard):
+        old, new = brief.stated(text), brief.stated(text + sentence)
+        # One that states nothing new may be a flourish, but not a repeat.
+        needed = old < new or not (sentence.strip() in text or brief.stated(sentence))
+        if needed and not (brief.guard and (brief.errors(text + sentence) or not old <= new)):
             kept.append(sentence)
         elif not kept:
             break  # what follows leans on the first sentence
@@ -128,30 +122,45 @@ def _without_closing(brief: Brief, kept: list[str]) -> list[str]:
     return kept
 
 
-def _opening(brief: Brief, kept: list[str]) -> str:
-    """The sentences up to the first that states a pair."""
+def _opening(
+    brief: Brief, kept: list[str], titles: list[int]
+) -> Generator[Request, Draft, tuple[str, list[int]]]:
+    """What a later part is made to begin with, and its pairs. It is to name the product and no
+    more, since the model tends to go back to the values that it has just written."""
     counts = (n for n in range(1, len(kept) + 1) if brief.stated("".join(kept[:n])))
-    return "".join(kept[: next(counts, 0)])
+    opening = "".join(kept[: next(counts, 0)])
+    lead = mention_order(opening, brief.pairs)
+    if titles and not all(
+        is_title(brief.pairs[at][0]) or is_maker(brief.pairs[at][0]) for at in lead
+    ):
+        title = brief.only(titles)
+        draft = yield Request(title.pairs, [], "", 0)
+        pieces = _without_closing(title, sentences(draft.text, title.pairs))
+        if pieces and not title.errors("".join(pieces)):
+            return "".join(pieces), titles
+    return opening, lead
 
 
 def compose(brief: Brief) -> Writing:
     """The text. If the guard is on it has no error, unless no first sentence was sound."""
     titles = [at for at, (name, _) in enumerate(brief.pairs) if is_title(name)][:1]
     waiting = list(dict.fromkeys([*titles, *brief.plan, *range(len(brief.pairs))]))
-    kept: list[str] = []
+    kept, opening = list[str](), ("", list[int]())
     tried, planned, drafts = Counter[int](), list[int](), list[Draft]()
     while waiting:
-        kept = _without_closing(brief, kept)
-        opening = _opening(brief, kept)
-        lead = [at for at in planned if at in brief.stated(opening)]
-        part = _next_part(brief, waiting, len(lead), tried[waiting[0]])
-        draft = yield _request(brief, lead, part, opening, tried[waiting[0]])
+        kept, tries = _without_closing(brief, kept), tried[waiting[0]]
+        if kept and not opening[0]:
+            opening = yield from _opening(brief, kept, titles)
+        start, lead = opening if tries < _ALONE_FROM else ("", [])
+        part = _next_part(brief, waiting, len(lead), tries)
+        draft = yield _request(brief, lead, part, start, tries)
         order = [sorted([*lead, *part])[at] for at in draft.plan]
         whole = not drafts and len(part) == len(brief.pairs)
         if whole and not (brief.guard and brief.faults(draft)):
             return draft
         drafts.append(draft)
-        fresh = sentences(draft.text.removeprefix(opening), brief.pairs)
+        joint = " " if kept and not start else ""
+        fresh = sentences(joint + draft.text.removeprefix(start), brief.pairs)
         kept = _extended(brief, kept, fresh if draft.finished else fresh[:-1])
         stated = brief.stated("".join(kept))
         planned += [at for at in order if at in stated and at not in planned]

@@ -10,7 +10,8 @@ from torch import Tensor
 
 from .decoding_guard import UNLIMITED
 from .lexicon import FACT_WORDS, words
-from .pairs import Pair, attribute_name, flag_value, is_title
+from .pairs import Pair, flag_value, is_title
+from .spelling import spoken_name
 from .vocabulary import KIN, Licence
 
 _LAST_MARKS = re.compile(r"(?<=\w)\W+$")  # they merge with the punctuation that follows
@@ -40,7 +41,8 @@ class Constraints:
     """Makes the `guard_*` inputs of `generate()` for one tokenizer and one model's own words."""
 
     def __init__(self, tokenizer: Any, voice: Collection[str]) -> None:
-        self._tokenizer = tokenizer
+        self._tokenizer, self._voice = tokenizer, voice
+        voice = set(voice) - FACT_WORDS
         self._pieces = tokenizer.batch_decode([[id_] for id_ in range(len(tokenizer))])
         self._free = torch.zeros(len(self._pieces), dtype=torch.uint8)
         self._kin: dict[str, list[int]] = defaultdict(list)
@@ -75,7 +77,11 @@ class Constraints:
             for ids in [*self._spellings(value), *self._encode([f" {value}"])]:
                 uses |= Counter(ids)
             counts += uses + uses if is_title(attribute) else uses  # "the kettle", later on
-        names = [f" {spelt}" for name in dict(pairs) for spelt in _cased(attribute_name(name))]
+        names = [
+            f" {spelt}"
+            for name in dict(pairs)
+            for spelt in _cased(spoken_name(name, licence.voice))
+        ]
         unlimited = [
             id_ for ids in self._encode([*names, *(f" {n}" for n in dict(pairs))]) for id_ in ids
         ]
@@ -104,7 +110,7 @@ class Constraints:
         self, products: Sequence[Sequence[Pair]], licences: Sequence[Licence], ban: Sequence[str]
     ) -> dict[str, Tensor]:
         values = [[value for _, value in p if flag_value(value) is None] for p in products]
-        names = [[attribute_name(name) for name in dict(pairs)] for pairs in products]
+        names = [[spoken_name(name, self._voice) for name in dict(pairs)] for pairs in products]
         banned = []
         for pairs, licence in zip(products, licences, strict=True):
             given = " ".join(value for _, value in pairs).lower()

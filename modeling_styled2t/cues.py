@@ -23,7 +23,7 @@ _SAME |= dict.fromkeys(
 _VAGUE = frozenset(
     map(
         stem,
-        "a an the of in on for to per is has with by from and or at no product item type style "
+        "a an the of in on for to per is has with by from and or at no product item type "
         "name feature detail range collection category made available included use suitable "
         "fit finish design part".split(),
     )

@@ -26,11 +26,13 @@ _CLAIMS = """
     authentic vintage antique limited exclusive imported warranty guarantee guaranteed lifetime
     washable dishwasher microwave wireless cordless rechargeable bluetooth breathable insulated
     lined padded reversible adjustable foldable removable lightweight durable unbreakable stretch
-    unisex free discount sale italian french german swiss japanese american british
+    unisex scent scents disposable
+    free discount sale italian french german swiss japanese american british
 """
 _NUMBERS = """
     two three four five six seven eight nine ten eleven twelve fifteen twenty thirty forty fifty
-    sixty seventy eighty ninety hundred thousand million dozen
+    sixty seventy eighty ninety single double hundred
+    thousand million dozen
 """
 COLOURS, MATERIALS = frozenset(_COLOURS.split()), frozenset(_MATERIALS.split())
 FACT_WORDS = COLOURS | MATERIALS | frozenset(f"{_CLAIMS}{_NUMBERS}".split())

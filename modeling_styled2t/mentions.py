@@ -122,6 +122,9 @@ def mentions(text: str, pairs: Sequence[Pair]) -> list[Span | None]:
     text speaks of its attribute the right way round, and nowhere the wrong way round.
     """
     places = [occurrences(text, value) if flag_value(value) is None else [] for _, value in pairs]
+    numbered = [attribute_name(name) for name in dict(pairs) if _has_digit(name)]  # "flow at 10 ft"
+    names = [span for name in numbered for span in occurrences(text, name)]
+    places = [[s for s in spans if not any(_within(s, name) for name in names)] for spans in places]
     every = [(span, pairs[index][0]) for index, spans in enumerate(places) for span in spans]
     taken: set[Span] = set()
     equals: dict[str, dict[int, list[Span]]] = {}
@@ -136,10 +139,11 @@ def mentions(text: str, pairs: Sequence[Pair]) -> list[Span | None]:
         for span in spans:
             hosts = [name for outer, name in every if outer != span and _within(span, outer)]
             measured = _has_digit(value) and not any(map(is_title, hosts))  # "5 V" in "3 to 5 V"
+            measured |= _has_digit(value) and text[slice(*span)].casefold() != value.casefold()
             if not hosts or not (_is_bare(value) or measured or attribute in hosts):
                 ranked.append((bool(hosts), span in taken, span))
         best = min(ranked)[2] if ranked else None
-        if _has_digit(value) or value.lower() == "none":
+        if _has_digit(value):
             equals.setdefault(value.casefold(), {})[len(result)] = [span for *_, span in ranked]
         taken.update([best] if best else [])
         result.append(best)

@@ -8,7 +8,7 @@ from typing import Any
 Pair = tuple[str, str]
 Record = Mapping[str, Any] | Sequence[Sequence[Any]]
 
-_FLAGS = {"yes": True, "true": True, "no": False, "false": False}
+_FLAGS = {"yes": True, "true": True, "no": False, "false": False, "none": False}
 _TITLES = frozenset({"title", "name", "product", "product name", "product title", "item name"})
 _MAKERS = frozenset("brand vendor manufacturer maker designer author publisher artist".split())
 
@@ -63,6 +63,11 @@ def flag_value(value: str) -> bool | None:
 def is_maker(attribute: str) -> bool:
     """Whether the attribute names who made or sells the product."""
     return attribute_name(attribute).removesuffix(" name") in _MAKERS
+
+
+def is_kind(attribute: str) -> bool:
+    """Whether the attribute names the product's range."""
+    return attribute_name(attribute).removeprefix("product ") in ("type", "category")
 
 
 def is_title(attribute: str) -> bool:

@@ -8,13 +8,15 @@ from typing import Any
 from transformers import LogitsProcessorList, Pipeline
 
 from .composing import Brief, Draft, Request, compose, compose_within
+from .insisting import Demand, Insistence, phrases_of
 from .mentions import coverage
-from .pairs import Pair, Record, as_pairs
+from .pairs import Pair, Record, as_pairs, is_title
 from .processing_styled2t import StyleD2TProcessor
 from .sampling import SeededChoice, Start
 from .spelling import with_acronyms
 
 _BATCH_SIZE = 32
+_PAST_THE_TITLE = 4  # tokens
 _Job = Generator[Request, Draft, dict[str, Any]]
 
 
@@ -29,7 +31,7 @@ class _Options:
     plan: Sequence[int] | None = None
     keep_order: bool = False
     guard: bool = True
-    candidates: int = 5
+    candidates: int = 7
     alternatives: int = 0
     ban: str | Sequence[str] = ()
     max_chars: int | None = None
@@ -174,15 +176,10 @@ class StyleD2TPipeline(Pipeline):
             sampled = 0
         else:
             settings |= {"num_beams": 1, "do_sample": False}
-        starts = [
-            Start(
-                self.processor.opening_ids(r.opening),
-                sampled,
-                _seed(options.seed, r.attempt, r.pairs),
-            )
-            for r in requests
-        ]
+        starts = [self._start(request, sampled, options) for request in requests]
         choosers = [*settings.pop("logits_processor", ()), SeededChoice(starts)]
+        if any(request.insisted for request in requests):
+            choosers.insert(-1, self._insistence(requests, starts))
         output = self.model.generate(
             **inputs,
             **settings,
@@ -193,12 +190,29 @@ class StyleD2TPipeline(Pipeline):
         drafts = []
         for row, request in enumerate(requests):
             ids = output.sequences[row, : limits[row]]
-            text = with_acronyms(
-                self.processor.decode(ids, skip_special_tokens=True), request.pairs
-            )
+            text = self.processor.decode(ids, skip_special_tokens=True)
+            text = with_acronyms(text, request.pairs, self.processor.licence([]).voice)
             plan = output["plan"][row, : len(request.pairs)].tolist()
             drafts.append(Draft(text, plan, self.model.config.eos_token_id in ids[1:]))
         return drafts
+
+    def _start(self, request: Request, sampled: int | None, options: _Options) -> Start:
+        if sampled and not request.opening and options.style in self.processor.varied_styles:
+            titles = [value for name, value in request.pairs if is_title(name)]
+            sampled = len(self.processor.text_tokens(" ".join(titles[:1]))) + _PAST_THE_TITLE
+        seed = _seed(options.seed, request.attempt, request.pairs)
+        return Start(self.processor.opening_ids(request.opening), sampled, seed)
+
+    def _insistence(self, requests: list[Request], starts: list[Start]) -> Insistence:
+        tokens, demands = self.processor.text_tokens, []
+        for request, start in zip(requests, starts, strict=True):
+            texts = phrases_of(request.insisted, self.processor.name_of) if request.insisted else []
+            spellings = [[tokens(text[0].upper() + text[1:]), tokens(text)] for text in texts]
+            if request.at_once:
+                spellings[0].pop()  # it opens the sentence
+            demands.append(Demand(spellings, 1 + len(start.forced), request.at_once))
+        marks = [tokens(f"a{mark}")[-1] for mark in ".!?"]
+        return Insistence(demands, [self.model.config.eos_token_id, *marks])
 
     @staticmethod
     def _warnings(brief: Brief, draft: Draft, max_chars: int | None) -> list[str]:

@@ -49,7 +49,7 @@ def _is_light(word: str) -> bool:
     return word in _LIGHT or _stem(word) in _LIGHT or word.removesuffix("e") in _LIGHT
 
 
-def _is_negator(word: str) -> bool:
+def is_negator(word: str) -> bool:
     return word in _NEGATORS or word.endswith(("n't", "n’t"))
 
 
@@ -60,7 +60,7 @@ def _ends_clause(words: list[str], index: int) -> bool:
 
 
 def _marked(words: list[str]) -> str:
-    return " ".join("NOT" if _is_negator(word) else word for word in words)
+    return " ".join("NOT" if is_negator(word) else word for word in words)
 
 
 def _match(word: str, stem: str) -> int | None:
@@ -99,14 +99,14 @@ def _negations(words: list[str], clause: range, found: list[int], own: list[str]
     first, last = min(found), max(found)
     before = [word for word in words[clause.start : last] if word not in own]
     after = words[last + 1 : clause.stop]
-    denied = any(map(_is_negator, before)) and "only" not in before
+    denied = any(map(is_negator, before)) and "only" not in before
     denied |= bool(
         re.search(r"\bfree (?:of|from)\b|\bleaves out\b", " ".join(words[clause.start : first]))
     )
     denied |= _in_denied_list(words, clause)
     # "the lid is not included" denies the lid; "the foldable desk is not oak" denies nothing.
     tail = [word for word in after if word not in _AUXILIARIES and word != "itself"]
-    if tail and _is_negator(tail[0]):
+    if tail and is_negator(tail[0]):
         denied |= len(tail) == 1 or _is_light(tail[1]) or tail[1] in _SUPPLYING - {"made"}
     denied |= bool(_WITHDRAWN.match(_marked(words[last + 1 :])))
     denied |= words[clause.stop : clause.stop + 2] in ([":", "no"], [":", "false"])
@@ -117,7 +117,8 @@ def claims(text: str, attribute: str) -> list[Claim]:
     """Every clause that holds the attribute's content words, with its polarity."""
     tokens = list(_WORD.finditer(text))
     words = [token.group().lower() for token in tokens]
-    own = [word for word in _WORD.findall(attribute_name(attribute)) if word[0].isalnum()]
+    name = re.sub(r"(?<=\w) ?\(.*\)$", "", attribute_name(attribute))  # brackets end a clause
+    own = [word for word in _WORD.findall(name) if word[0].isalnum()]
     stems = [_stem(word) for word in own if not _is_light(word)] or [_stem(word) for word in own]
     # "gluten free" denies gluten, so "no gluten" affirms it.
     inverted = len(own) > 1 and own[-1] == "free"

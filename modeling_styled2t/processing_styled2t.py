@@ -1,6 +1,7 @@
 """Text in and out of a StyleD2T model."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from numbers import Integral
@@ -13,13 +14,17 @@ from transformers.utils import cached_file
 
 from .constraints import Constraints
 from .language import other_language
+from .lexicon import UNSPACED
 from .logic_graph import LogicGraph
 from .mentions import held_by_title
 from .pairs import Pair, Record, as_pairs, attribute_name, flag_value
 from .planner import IGNORE
+from .spelling import spoken_name
 from .vocabulary import Licence
 
 GRAPH_FILE = "logic_graph.json"
+_WIDE = f"{UNSPACED}\u3000-\u303f\uff00-\uffef“”‘’…—"
+_STRAY_SPACE = re.compile(rf"(?<=[{_WIDE}]) +| +(?=[{_WIDE}])|(?<=\d\.) (?=\d)|(?<=\d) (?=[.%])|##")
 _HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "token", "revision", "subfolder")
 _constraints = lru_cache(maxsize=4)(Constraints)
 _as_set = lru_cache(maxsize=4)(lambda text: frozenset(text.split()))
@@ -49,6 +54,8 @@ class StyleD2TProcessor(ProcessorMixin):
         mark_repeats: Tell the model which values the title already holds.
         voice_words: The words that the guard lets a text add to its input, parted by spaces.
             Training fills it in. If it is empty, only the words that state a fact are refused.
+        varied_styles: Voices whose wording the pipeline draws past the title too, and not only
+            at the first word. A shop's own tend to part ways only there.
     """
 
     def __init__(
@@ -58,12 +65,14 @@ class StyleD2TProcessor(ProcessorMixin):
         max_length: int = 1024,
         mark_repeats: bool = True,
         voice_words: str = "",
+        varied_styles: Sequence[str] = (),
     ) -> None:
         super().__init__(tokenizer)
         self.styles = list(styles)
         self.max_length = max_length
         self.mark_repeats = mark_repeats
         self.voice_words = voice_words
+        self.varied_styles = list(varied_styles)
         self.logic_graph = LogicGraph()
 
     def __call__(
@@ -120,6 +129,10 @@ class StyleD2TProcessor(ProcessorMixin):
             constraints = _constraints(self.tokenizer, _as_set(self.voice_words))
             batch |= constraints(products, licences, [ban] if isinstance(ban, str) else ban)
         return BatchFeature(batch)
+
+    def name_of(self, attribute: str) -> str:
+        """An attribute as the model reads it."""
+        return spoken_name(attribute, _as_set(self.voice_words))
 
     def licence(self, pairs: Sequence[Pair], references: Sequence[str] = ()) -> Licence:
         return Licence.of(pairs, _as_set(self.voice_words), references)
@@ -188,7 +201,7 @@ class StyleD2TProcessor(ProcessorMixin):
         result = []
         for (attribute, value), repeated in zip(pairs, repeats, strict=True):
             value = {True: "yes", False: "no", None: value}[flag_value(value)]
-            text = f"{'repeated ' * repeated}{attribute_name(attribute)}: {value}"
+            text = f"{'repeated ' * repeated}{self.name_of(attribute)}: {value}"
             result.append([*self.text_tokens(text), self.tokenizer.sep_token_id])
         self._check_length(1 + sum(map(len, result)), "The product")
         return result
@@ -229,7 +242,10 @@ class StyleD2TProcessor(ProcessorMixin):
         """One sequence as text. The -100 with which Trainer pads is skipped."""
         ids = [id_ for id_ in torch.as_tensor(token_ids).tolist() if id_ >= 0]
         kwargs.setdefault("clean_up_tokenization_spaces", False)
-        return self.tokenizer.decode(ids, **kwargs).strip()
+        text = self.tokenizer.decode(ids, **kwargs).strip()
+        # BERT's kind of vocabulary puts a space between all tokens, and Chinese has none.
+        parts_all = self.tokenizer.decode(self.text_tokens("中文")).strip() == "中 文"
+        return _STRAY_SPACE.sub("", text) if parts_all else text
 
     def batch_decode(self, sequences: Any, **kwargs: Any) -> list[str]:
         return [self.decode(sequence, **kwargs) for sequence in sequences]

@@ -1,41 +1,49 @@
-"""The model reads attribute names in lower case. An acronym gets its capitals back here."""
+"""Attribute names are read and written in lower case, but for their acronyms."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from .mentions import occurrences
-from .pairs import Pair
+from .pairs import Pair, attribute_name
 
 _WORD = re.compile(r"[^\W\d_]+")
 _ACRONYMS = frozenset("mpn ean upc gtin isbn sku led usb cpu gpu hdmi oem spf abv".split())
-_SHORT_WORDS = frozenset(
-    "age use fit cut top net max min for per row gas oil ink lid no in of".split()
-)
+_USUAL = frozenset("title name type size color vendor brand style price model".split())
 
 
-def _acronyms(attribute: str) -> dict[str, str]:
-    """In a name that is all capitals, only a short word or one with few vowels is an acronym."""
+def _is_sayable(word: str) -> bool:
+    return len(word) > 5 and not re.search(
+        "[^aeiouy]{4}", word.replace("ght", "t").replace("th", "t")
+    )
+
+
+def _acronyms(attribute: str, ordinary: Container[str]) -> dict[str, str]:
+    """A name may be all capitals, as COLOR, and hold no acronym."""
     found = {}
     for word in _WORD.findall(attribute):
-        lower, capitals = word.lower(), sum(map(str.isupper, word))
-        unspeakable = len(word) <= 3 or (
-            re.search("[^aeiouy]{3}$|^[^aeiouy]{4}", lower) and len(word) <= 4
+        lower = word.lower()
+        shouted = attribute.isupper() and (
+            lower in ordinary or lower in _USUAL or _is_sayable(lower)
         )
         if lower in _ACRONYMS:
             found[lower] = word.upper()
-        elif (
-            capitals > 1 and lower not in _SHORT_WORDS and (unspeakable or not attribute.isupper())
-        ):
+        elif (word[1:] != lower[1:] or (len(word) == 1 and lower not in "as")) and not shouted:
             found[lower] = word
     return found
 
 
-def with_acronyms(text: str, pairs: Sequence[Pair]) -> str:
-    spellings = {key: word for name, _ in pairs for key, word in _acronyms(name).items()}
+def spoken_name(attribute: str, ordinary: Container[str]) -> str:
+    spellings = _acronyms(attribute, ordinary)
+    return _WORD.sub(lambda word: spellings.get(word[0], word[0]), attribute_name(attribute))
+
+
+def with_acronyms(text: str, pairs: Sequence[Pair], ordinary: Container[str]) -> str:
+    spellings = {key: word for name, _ in pairs for key, word in _acronyms(name, ordinary).items()}
     values = [span for _, value in pairs for span in occurrences(text, value)] if spellings else []
 
     def spelt(match: re.Match[str]) -> str:
         in_value = any(start <= match.start() < end for start, end in values)
-        return match[0] if in_value else spellings.get(match[0].lower(), match[0])
+        clitic = text[: match.start()].endswith(("'", "’"))
+        return match[0] if in_value or clitic else spellings.get(match[0].lower(), match[0])
 
     return _WORD.sub(spelt, text)

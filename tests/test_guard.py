@@ -8,11 +8,13 @@ from hypothesis import strategies as st
 
 import tonewright
 from modeling_styled2t.checks import errors, faults
-from modeling_styled2t.composing import Brief, Draft, compose, compose_within, sentences
+from modeling_styled2t.composing import Brief, Draft, compose, compose_within
 from modeling_styled2t.decoding_guard import UNLIMITED, DecodingGuard
+from modeling_styled2t.insisting import Demand, Insistence, phrases_of
 from modeling_styled2t.language import other_language
 from modeling_styled2t.mentions import coverage, occurrences
 from modeling_styled2t.sampling import SeededChoice, Start
+from modeling_styled2t.sentences import sentences
 from modeling_styled2t.spelling import with_acronyms
 from modeling_styled2t.vocabulary import Licence, voice_words
 
@@ -34,6 +36,53 @@ SOFA = [("width", "228 cm"), ("seat width", "180 cm"), ("height", "83 cm"), ("co
 )
 def test_a_value_is_tied_to_its_attribute(text, expected):
     assert errors(text, SOFA) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("It has a Solid pattern and a red Padded strap. Its gauge is 14.", []),
+        ("It has a Solid, Padded strap.", ["tied to strap: pattern: Solid"]),
+        ("It has no Padded strap.", ["denied: strap: Padded"]),
+        ("Its gauge is 14, and it is R14.", ["stray number: r14"]),
+        ("Its gauge is 14. It has a strap.", ["states nothing: It has a strap."]),
+        ("It is red, with no gauge and a Solid pattern.", ["denied: gauge: 14"]),
+        ("It is red (with a Solid pattern.", ["a bracket is not closed"]),
+        ("It has 2 kg of weight.", ["respelt: weight: 2kg"]),
+    ],
+)
+def test_a_value_is_not_garbled(text, expected):
+    pairs = {"pattern": "Solid", "strap": "Padded", "color": "red", "gauge": "14", "weight": "2kg"}
+    assert errors(text, list(pairs.items())) == expected
+
+
+def test_a_long_specification_list_names_each_attribute():
+    pairs = [("vent hose", "Not required"), *((f"{letter}alix", "yes") for letter in "bcdfghjklm")]
+    assert errors("Vent hose: Not required.", pairs) == []
+    assert errors("Not required.", pairs) == ["not tied to its attribute: vent hose: Not required"]
+
+
+def test_a_clause_on_the_range_is_not_about_the_product():
+    pairs = [("type", "shoes"), ("size", "41")]
+    assert errors("It is in the shoes range, which comes in size 41.", pairs) == [
+        "tied to type: size: 41"
+    ]
+
+
+def test_a_title_may_respell_a_number_but_does_not_then_state_it():
+    pairs = [("title", "CAP 470µF"), ("capacitance", "470 µF")]
+    assert faults("Meet the CAP 470µF.", pairs) == ["not stated: capacitance: 470 µF"]
+
+
+def test_insistence_pulls_and_then_forces_a_phrase():
+    def choices(ids):
+        scores = torch.tensor([[9.0, 4.0, 0.0, 0.0]])  # it would end, or else say 1
+        return Insistence([Demand([[[2, 3]]], 1)], [0])(torch.tensor([ids]), scores).argmax().item()
+
+    assert [choices(ids) for ids in ([1], [1, 1, 1], [1, 2], [1, 2, 3])] == [1, 2, 3, 0]
+    only_the_end = torch.tensor([[0, -torch.inf, -torch.inf, -torch.inf]])
+    assert Insistence([Demand([[[2]]], 1)], [0])(torch.tensor([[1]]), only_the_end).argmax() == 0
+    assert phrases_of([("Weight (kg)", "1.5")], str.lower) == ["weight", "1.5 kg"]
 
 
 def test_equal_numbers_each_need_a_place():
@@ -97,7 +146,7 @@ def test_acronyms_get_their_capitals_back():
     pairs = [("RoHS", "yes"), ("mpn", "led-4"), ("LED light", "yes"), ("COLOR", "red")]
     text = "Its color is red, its mpn is led-4, and it has rohs and a led light."
     expected = "Its color is red, its MPN is led-4, and it has RoHS and a LED light."
-    assert with_acronyms(text, pairs) == expected
+    assert with_acronyms(text, pairs, {"color"}) == expected
 
 
 def allowed(written, end=0):

@@ -188,3 +188,10 @@ def test_special_tokens_in_a_value_are_plain_text(processor):
 def test_the_processor_refuses_bad_input(processor, arguments, message):
     with pytest.raises(ValueError, match=message):
         processor(**arguments)
+
+
+def test_chinese_is_decoded_with_no_stray_spaces():
+    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *"中文纯棉，v领", "t", "##ee", "1", ".", "5"]
+    tokenizer = BertTokenizer(vocab={piece: id_ for id_, piece in enumerate(pieces)})
+    processor, text = StyleD2TProcessor(tokenizer), "纯棉，v领tee，1.5"
+    assert processor.decode(processor.text_ids(text), skip_special_tokens=True) == text

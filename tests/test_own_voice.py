@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tonewright
+from datasets_scripts.completion import complete
 from datasets_scripts.mining import mine_facts
 from datasets_scripts.samples import Sample
 from datasets_scripts.shop_copy import ground
@@ -16,7 +17,7 @@ from modeling_styled2t.checks import added_numbers
 from modeling_styled2t.mentions import occurrences
 from tonewright.cli import main
 from tonewright.training.batches import BalancedBatches
-from tonewright.training.rehearsal import corpus_triplets
+from tonewright.training.rehearsal import corpus_rewrites, corpus_triplets
 
 COAT = [("Title", "Fen Coat"), ("Vendor", "Orrow & Tam"), ("Color", "Navy")]
 
@@ -86,14 +87,29 @@ def test_a_training_text_holds_no_fact_beyond_its_pairs():
 
 def test_a_text_with_no_title_borrows_a_whole_and_usual_opening():
     texts = {n: f"{n}% Wool." for n in range(30)}
-    for n, end in enumerate(["today", "at home", "for all of us"]):
+    for n, end in enumerate(["today", "at home", "for all"]):
         texts[n] = f"The Coat {n} offers comfort and style {end}."
     texts[3] = "The Coat 3 offers comfort and style."
     shop = [Sample(None, [("title", f"Coat {n}")], t, "ours", None, True) for n, t in texts.items()]
     lent = [s.text for s in ground(shop)[0][4:] if "Coat" in s.text]
-    assert len(lent) == 3  # a tenth of the texts
+    assert len(lent) == 5  # 15% of the texts
     assert lent[0].startswith("The Coat 4 offers comfort and style")
     assert lent[0].endswith(". 4% Wool.")
+
+
+@pytest.mark.parametrize(
+    ("in_fragments", "added"),
+    [
+        (True, "Size S and M. Coats."),
+        (False, "It comes in size S and M. You will find it under coats."),
+    ],
+)
+def test_a_column_that_the_shop_leaves_out_is_added(in_fragments, added):
+    pairs = [("Color", "Red"), ("Size", "S"), ("Size", "M"), ("Type", "coats")]
+    shop = [
+        Sample(None, pairs, text, "ours", None, True) for text in ("Red.", "Red.", "Red.", "Warm.")
+    ]
+    assert complete(shop, in_fragments)[-1].text == f"Warm. {added}"  # most texts state the colour
 
 
 def test_listed_pairs_and_their_texts_are_left_alone():
@@ -136,3 +152,8 @@ def test_a_voice_is_named_after_its_folder(trained, tmp_path, capsys):
     learned = set(tonewright.load(folder).processor.voice_words.split())
     assert {"hey", "wow"} <= learned
     assert "wool" not in learned
+
+
+def test_headlines_are_rehearsed_only_in_known_categories():
+    rows = corpus_rewrites(5, ["PP NP VP NP"], seed=0)
+    assert [row.category for row in rows] == ["PP NP VP NP"] * 5

@@ -52,7 +52,7 @@ class StyleD2TRecipe(Recipe):
     mark_repeats: bool = True
     graph_min_products: int = 3
     graph_back_off: bool = True
-    per_style: int = 2
+    per_style: int | None = None
 
     swap_rate: float = 0.3
     max_rare_words: int | None = None

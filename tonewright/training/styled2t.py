@@ -56,6 +56,8 @@ def train(recipe: StyleD2TRecipe, resume: bool = False) -> list[str]:
     opened.processor.voice_words = " ".join(sorted(learned))
     others = set(opened.processor.styles) - set(styles) if recipe.rehearse else ()
     rehearsed = runs.fitting(corpus_triplets(others), encode)
+    if rehearsed:
+        opened.processor.varied_styles = sorted({*opened.processor.varied_styles, *styles})
     trainer = _trainer(recipe, opened, rows, rehearsed, runs.fitting(known, encode), checkpoints)
     runs.check_same_run(trainer, recipe, rows)
     trainer.run(resume)
@@ -152,7 +154,9 @@ def _trainer(
     styles, passes = sum(shares.values()) + len(old), len(targets) * (2 if old else 1)
     rows, targets = [*rows, *rehearsed], [*targets, *rehearsed]
     validation = runs.validation_sample(recipe, validation)
-    args = runs.arguments(recipe, folder, recipe.per_style * styles, passes, bool(validation))
+    args = runs.arguments(
+        recipe, folder, (recipe.per_style or (1 if old else 2)) * styles, passes, bool(validation)
+    )
     per_style = runs.rows_a_step(args) // styles
     metrics = CopyMetrics(processor, map(asdict, validation), map(asdict, rows))
     gate = None
