@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import torch
-from torch import Tensor, nn
+from torch import Tensor, distributed, nn
 from torch.nn import functional as F
 from transformers import BartConfig, BartModel, Cache, GenerationConfig, GenerationMixin
 from transformers import initialization as init
@@ -317,7 +317,11 @@ class DHSTModel(BartPreTrainedModel, GenerationMixin):
         """Eq. 7, as a negative log-likelihood."""
         scored = labels != IGNORE  # the output layer is dear, so padding never reaches it
         nll = F.cross_entropy(self._logits(hidden[scored]).float(), labels[scored], reduction="sum")
-        return nll / (scored.sum() if self.config.loss_unit == "token" else len(labels))
+        units = (scored if self.config.loss_unit == "token" else scored.any(-1)).sum().float()
+        if self.training and distributed.is_available() and distributed.is_initialized():
+            distributed.all_reduce(units)  # gradients are averaged over the ranks, so this is too
+            units /= distributed.get_world_size()
+        return nll / units
 
     @torch.no_grad()
     def generate(self, inputs: Tensor | None = None, *args: Any, **kwargs: Any) -> Any:

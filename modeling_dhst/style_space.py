@@ -69,7 +69,8 @@ class StyleSpace(nn.Module):
 
         A code that no row chose stays where it is.
         """
-        totals = choice.float().T @ F.pad(style.float(), (0, 1), value=1)  # the last column counts
+        with torch.autocast(style.device.type, enabled=False):
+            totals = choice.float().T @ F.pad(style.float(), (0, 1), value=1)  # the last counts
         if distributed.is_available() and distributed.is_initialized():
             distributed.all_reduce(totals)
         sums, counts = totals[:, :-1], totals[:, -1:]

@@ -24,7 +24,7 @@ from .configuration_styled2t import StyleD2TConfig
 from .decoding_guard import GUARD_INPUTS, DecodingGuard
 from .pipeline_styled2t import StyleD2TPipeline  # noqa: F401  (so that it is saved with us)
 from .planner import IGNORE, PLANNERS, GraphLayer, planned_token_order
-from .style_encoder import STYLE_SOURCES, StyleEncoder, StyleTable
+from .style_encoder import STYLE_SOURCES, StyleEncoder, StyleTable, divisor
 
 _CONDITIONS = ("pair_ids", "edges", "attribute_ids", "reference_ids", "reference_mask", "style_ids")
 
@@ -250,7 +250,8 @@ class StyleD2TModel(BartPreTrainedModel, GenerationMixin):
 
     def _units(self, counted: Tensor) -> Tensor:
         """How many tokens, or texts, a [B, L] mask holds."""
-        return (counted if self.config.loss_unit == "token" else counted.any(-1)).sum().clamp(min=1)
+        units = counted if self.config.loss_unit == "token" else counted.any(-1)
+        return divisor(units.sum(), self.training)
 
     def _text_losses(self, hidden: Tensor, labels: Tensor, real: Tensor) -> dict[str, Tensor]:
         """Eq. 16 over the real rows and Eq. 18 over the pseudo ones, on one scale."""

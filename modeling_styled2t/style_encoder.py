@@ -16,6 +16,14 @@ from .configuration_styled2t import StyleD2TConfig
 _CENTRE_MOMENTUM = 0.95
 
 
+def divisor(count: Tensor, training: bool) -> Tensor:
+    """For a mean over the batch. Gradients are averaged over ranks, so in training this is too."""
+    if not (training and distributed.is_available() and distributed.is_initialized()):
+        return count.clamp(min=1)
+    distributed.all_reduce(total := count.clone())
+    return total.clamp(min=1) / distributed.get_world_size()
+
+
 def masked_average(hidden: Tensor, feature_mask: Tensor, token_mask: Tensor) -> Tensor:
     """Eq. 11: s = AVG(M ⊗ H) over the real tokens."""
     weights = token_mask[..., None].to(hidden.dtype)
@@ -68,6 +76,7 @@ class StyleEncoder(nn.Module):
         self.register_buffer("centres", torch.zeros(config.num_styles, width))
         self.register_buffer("centre_updates", torch.zeros(config.num_styles, dtype=torch.long))
         self.config = config
+        self.held: list[int] = []  # styles whose centres training leaves where they are
 
     def forward(
         self, embed: Callable[[Tensor], Tensor], ids: Tensor, mask: Tensor, style_ids: Tensor
@@ -91,7 +100,7 @@ class StyleEncoder(nn.Module):
     def constraints(self, style: Tensor, style_ids: Tensor) -> tuple[Tensor, Tensor]:
         """Eq. 13 and Eq. 14, averaged over the rows."""
         centres = self._batch_centres(style, style_ids) if self.training else self.centres
-        rows = max(len(style), 1)
+        rows = divisor(torch.tensor(len(style), device=style.device), self.training)
         return (
             F.cross_entropy(self.classify(style).float(), style_ids, reduction="sum") / rows,
             centre_loss(style, style_ids, centres, self.config.centre_distance).sum() / rows,
@@ -101,10 +110,12 @@ class StyleEncoder(nn.Module):
     def _batch_centres(self, style: Tensor, style_ids: Tensor) -> Tensor:
         """Each style's mean over the batch on all ranks, which also moves its stored centre."""
         member = F.one_hot(style_ids, len(self.centres)).float()
-        totals = member.T @ F.pad(style.float(), (0, 1), value=1)  # the last column counts rows
+        with torch.autocast(style.device.type, enabled=False):
+            totals = member.T @ F.pad(style.float(), (0, 1), value=1)  # the last column counts
         if distributed.is_available() and distributed.is_initialized():
             distributed.all_reduce(totals)
         seen = totals[:, -1] > 0
+        seen[self.held] = False
         means = torch.where(seen[:, None], totals[:, :-1] / totals[:, -1:], self.centres)
         self.centre_updates += seen
         rate = (1 / self.centre_updates.clamp(min=1)).clamp(min=1 - _CENTRE_MOMENTUM)

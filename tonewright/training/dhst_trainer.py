@@ -72,7 +72,7 @@ class DHSTTrainer(BudgetedTrainer):
         with torch.no_grad():
             loss = self.model(**batch).loss_terms["generation"]
         longest = min(batch["labels"].shape[1] + 8, self.model.config.max_position_embeddings)
-        return loss, self.model.generate(**batch, max_length=longest), batch["labels"]
+        return loss, self.generated(batch, longest), batch["labels"]
 
 
 class RewriteMetrics:

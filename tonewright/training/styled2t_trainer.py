@@ -78,9 +78,7 @@ class StyleD2TTrainer(BudgetedTrainer):
 
     def _generate(self, batch: dict[str, Any], length: int) -> torch.Tensor:
         """Greedy decoding from the predicted plan, as a user gets it."""
-        self.model.eval()
-        length = min(length, self._processor.max_length)
-        return self.model.generate(**(batch | {"plan": None}), max_length=length)
+        return self.generated(batch | {"plan": None}, min(length, self._processor.max_length))
 
     def prediction_step(
         self, model: Any, inputs: Any, prediction_loss_only: bool, ignore_keys: Any = None

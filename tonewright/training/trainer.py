@@ -3,16 +3,20 @@
 import json
 import time
 from collections import defaultdict
+from contextlib import nullcontext
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 import torch
+from accelerate.utils import gather_object
 from safetensors.torch import load_file, save_file
 from torch import distributed
 from torch.optim.lr_scheduler import LambdaLR
 from torch.utils.data import SequentialSampler
 from transformers import Trainer, TrainerCallback
+
+from .precision import ready_for_bfloat16
 
 _WEIGHTS = "trained.safetensors"
 _CLOCK = "clock.json"
@@ -81,11 +85,16 @@ class BudgetedTrainer(Trainer):
     def compute_loss(
         self, model: Any, inputs: Any, return_outputs: bool = False, num_items_in_batch: Any = None
     ) -> Any:
-        outputs = model(**inputs)
+        with self.accelerator.autocast():  # Accelerate wraps a model for its first Trainer only
+            outputs = model(**inputs)
         if model.training:
             for name, value in outputs["loss_terms"].items():
                 self._means[f"loss_{name}"].append(value.item())
         return (outputs["loss"], outputs) if return_outputs else outputs["loss"]
+
+    def generated(self, batch: dict[str, Any], length: int) -> torch.Tensor:
+        with self.accelerator.autocast():
+            return self.model.eval().generate(**batch, max_length=length)
 
     def floating_point_ops(self, inputs: Any) -> int:
         return 0
@@ -96,7 +105,9 @@ class BudgetedTrainer(Trainer):
 
     def log(self, logs: dict[str, float], start_time: float | None = None) -> None:
         if "loss" in logs:
-            logs |= {name: fmean(values) for name, values in self._means.items()} | self._counts
+            means, counts = zip(*gather_object([(self._means, self._counts)]), strict=True)
+            logs |= {name: fmean(v for rank in means for v in rank[name]) for name in self._means}
+            logs |= {name: sum(rank[name] for rank in counts) for name in self._counts}
             self._means.clear()
             self._counts.clear()
         super().log(logs, start_time)
@@ -128,7 +139,9 @@ class BudgetedTrainer(Trainer):
         """Train, from the last whole checkpoint if `resume`, and keep the best weights."""
         folder = Path(self.args.output_dir)
         checkpoints = whole_checkpoints(folder) if resume else {}
-        self.train(str(checkpoints[max(checkpoints)]) if checkpoints else None)
+        with ready_for_bfloat16(self.model) if self.args.bf16 else nullcontext():
+            self.train(str(checkpoints[max(checkpoints)]) if checkpoints else None)
+        self.accelerator.unwrap_model(self.model, keep_fp32_wrapper=False)  # ends the autocast
         self.accelerator.wait_for_everyone()
         if best := whole_checkpoints(folder).get(self.state.best_global_step):
             self.load_weights(best)

@@ -1,0 +1,43 @@
+"""Training in bfloat16, which is about three times as fast where the hardware has it."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import torch
+from torch import nn
+
+
+def has_bfloat16() -> bool:
+    """Whether it is native. Emulated, it is slower than float32."""
+    if torch.cuda.is_available():
+        return torch.cuda.is_bf16_supported(including_emulation=False)
+    return torch.cpu._is_avx512_bf16_supported() and torch.backends.mkldnn.is_available()
+
+
+@contextmanager
+def ready_for_bfloat16(model: nn.Module) -> Iterator[None]:
+    """Spare autocast the casts that it would repeat at every step. The exact weights come back."""
+    modules: list[Any] = list(model.modules())
+    linear = {p for m in modules if isinstance(m, nn.Linear) for p in m.parameters()}
+    exact = {p: p.data for p in linear if not p.requires_grad}
+    casting = [m for m in modules if getattr(m, "cast_input_dtype_enabled", False)]  # PEFT's
+    # On a CPU, the fused attention's backward pass takes a fifth of the step.
+    on_cpu = next(model.parameters()).device.type == "cpu"
+    configs = [m.config for m in modules if on_cpu and hasattr(m, "set_attn_implementation")]
+    attention = [config._attn_implementation for config in configs]
+    for parameter, data in exact.items():
+        parameter.data = data.bfloat16()
+    for module in casting:
+        module.cast_input_dtype_enabled = False
+    for config in configs:
+        config._attn_implementation = "eager"
+    try:
+        yield
+    finally:
+        for parameter, data in exact.items():
+            parameter.data = data
+        for module in casting:
+            module.cast_input_dtype_enabled = True
+        for config, kind in zip(configs, attention, strict=True):
+            config._attn_implementation = kind
