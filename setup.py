@@ -21,7 +21,7 @@ setup(
     package_data={
         "datasets_scripts": ["corpus/README.md", "corpus/*/*.jsonl"],
         "modeling_dhst": ["chunker.safetensors"],
-        "tonewright": ["starters/*/*"],
+        "tonewright": ["starters/*/*", "studio/page.css"],
         "tonewright.metrics": ["*/*.py", "*/README.md"],
     },
     install_requires=[
@@ -31,6 +31,8 @@ setup(
         "defusedxml>=0.7,<0.8",  # openpyxl uses it, when present, against XML bombs
         "evaluate>=0.4.6,<0.5",
         "networkx>=3.2,<4",
+        "onnx>=1.17,<2",
+        "onnxruntime>=1.20,<2",
         "openpyxl>=3.1,<3.2",
         "peft>=0.22,<1",
         "pyarrow>=21,<28",
@@ -42,16 +44,19 @@ setup(
         "scipy>=1.11,<2",
         "torch>=2.6,<3",
         "tqdm>=4.66,<5",
-        "transformers>=5.27,<6",
+        "transformers>=5.24,<6",
         "xlsxwriter>=3.2,<4",
     ],
     extras_require={
+        "bench": ["ctranslate2>=4.6,<5", "filelock>=3,<4", "matplotlib>=3.9,<4"],
+        "studio": ["gradio>=6.34,<7"],
         "dev": [
+            "tonewright[bench,studio]",
             "bert-score>=0.3.13,<0.4",
             "hypothesis>=6,<7",
             "import-linter>=2,<3",
-            "matplotlib>=3.9,<4",
             "mypy>=2,<3",
+            "playwright>=1.50,<2",
             "pytest>=9,<10",
             "ruff>=0.17,<0.18",
             "types-PyYAML>=6,<7",

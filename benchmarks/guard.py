@@ -55,7 +55,7 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path)
     args = parser.parse_args()
     args.texts.mkdir(parents=True, exist_ok=True)
-    pipe, files = tonewright.load(args.model), {}
+    pipe, files = tonewright.load(args.model, "fast"), {}
     guarded: Rows = []
     free: Rows = []
     for path in args.files:

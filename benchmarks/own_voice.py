@@ -113,12 +113,16 @@ def main() -> None:
         return tally(rows) | {"taken_for_the_shop": fmean(style == SHOP for style in taken)}
 
     def old_voice(pipe: Any, style: str) -> dict[str, float]:
-        inputs = [row.data for row in corpus["test"] if row.style == style]
+        inputs, golds = zip(
+            *((r.data, r.target) for r in corpus["test"] if r.style == style), strict=True
+        )
         texts = [row["text"] for row in pipe(inputs, style=style)]
         accuracy = fmean(name == style for name in voices.predict(texts))
-        return {"style_accuracy": accuracy, "coverage": fmean(map(coverage, texts, inputs))}
+        rouge = tonewright.load_metric("rouge_l").compute(predictions=texts, references=golds)
+        stated = fmean(map(coverage, texts, inputs))
+        return {"style_accuracy": accuracy, "coverage": stated, "rouge_l": rouge["rouge_l"]}
 
-    before, after = tonewright.load("copy-en"), tonewright.load(model)
+    before, after = tonewright.load("copy-en", "fast"), tonewright.load(model, "fast")
     held = [product for product in products if product.id in ids]
     mined = [facts[product.id] for product in held]
     result = {

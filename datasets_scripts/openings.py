@@ -62,7 +62,11 @@ def _opening(sample: Sample, commonness: Commonness) -> _Opening | None:
                 commonness(re.split(f"[{_TITLE}{_MAKER}]", text)),
                 value_of(sample.pairs, is_kind).lower(),
             )
-            return _Opening(text, kind, _is_plural(title), count) if count >= _USUAL and short else None
+            return (
+                _Opening(text, kind, _is_plural(title), count)
+                if count >= _USUAL and short
+                else None
+            )
     return None
 
 

@@ -12,6 +12,7 @@ from typing import Any, ClassVar
 import datasets
 import yaml
 
+from .data_card import data_card
 from .errors import InputError
 from .sources import SPLITS
 
@@ -42,6 +43,7 @@ class PreparedBuilder(datasets.GeneratorBasedBuilder):
         for file in [*files, *code]:
             digest.update(file.name.encode() + file.read_bytes())
         self.files = list(files)
+        self._dropped: Mapping[str, int] = {}  # known only to a run that finds no cache
         super().__init__(sources=tuple(map(str, files)), content_hash=digest.hexdigest(), **kwargs)
 
     def _make(self) -> tuple[Mapping[str, Sequence[Any]], Mapping[str, int]]:
@@ -53,6 +55,7 @@ class PreparedBuilder(datasets.GeneratorBasedBuilder):
 
     def _split_generators(self, dl_manager: Any) -> list[datasets.SplitGenerator]:
         splits, dropped = self._make()
+        self._dropped = dropped
         for reason, count in dropped.items():
             _logger.warning("Left out %d %s.", count, reason)
         if not splits:
@@ -67,7 +70,7 @@ class PreparedBuilder(datasets.GeneratorBasedBuilder):
         self.download_and_prepare()
         return self.as_dataset(in_memory=True)
 
-    def write(self, folder: Path) -> datasets.DatasetDict:
+    def write(self, folder: Path, license: str | None = None) -> datasets.DatasetDict:
         """Write Parquet files and the card that tells `load_dataset` about them."""
         if folder.exists() and any(folder.iterdir()) and self.version_of(folder) is None:
             raise InputError(f"{folder} holds other files. Choose a new or empty folder.")
@@ -83,9 +86,9 @@ class PreparedBuilder(datasets.GeneratorBasedBuilder):
             "data_files": [{"split": str(name), "path": f"{name}.parquet"} for name in splits],
         }
         key = f"{self.KIND}_format_version"
-        header = yaml.safe_dump({key: FORMAT_VERSION, "configs": [config]})
-        sources = ", ".join(file.name for file in self.files)
-        body = f"# Training data for {self.KIND}\n\nMade by Tonewright from {sources}.\n"
+        sizes = {str(name): len(rows) for name, rows in splits.items()}
+        about, body = data_card(self.KIND, self.files, sizes, self._dropped, license)
+        header = yaml.safe_dump(about | {key: FORMAT_VERSION, "configs": [config]})
         (folder / "README.md").write_text(f"---\n{header}---\n\n{body}", encoding="utf-8")
         return splits
 
@@ -119,11 +122,12 @@ def run_script(
     parser.add_argument("sources", nargs="+", help="files, folders, or `corpus` for ours")
     parser.add_argument("-o", "--output", type=Path, required=True, help="the folder to write")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--license", metavar="ID", help="the data's, for its card")
     options = vars(parser.parse_args(argv))
-    output = options.pop("output")
+    output, licence = options.pop("output"), options.pop("license")
     try:
         with tempfile.TemporaryDirectory() as cache:
-            splits = builder(**options, cache_dir=cache).write(output)
+            splits = builder(**options, cache_dir=cache).write(output, licence)
     except (InputError, OSError) as error:
         parser.exit(2, f"error: {error}\n")
     print(", ".join(f"{name}: {len(rows)}" for name, rows in splits.items()))

@@ -169,23 +169,33 @@ class DHSTPipeline(Pipeline):
         tries = self._tries(stories, content, mask, options)
         rows, categories = torch.tensor([try_[:2] for try_ in tries], device=self.device).T
         limits = (mask.sum(1) + _ROOM).tolist()  # a row's own, and not its batch's
-        settings = {"max_length": min(max(limits), self.model.config.max_position_embeddings)}
-        copies = options.candidates if options.structure else 1
-        if copies > 1:  # one structure, so the candidates are its best beams
-            settings |= {"num_beams": copies, "num_return_sequences": copies}
-        starts = [[*self._start, *try_[2:]] for try_ in tries]
-        sequences = self.model.generate(
-            mask[rows],  # stands for the input, which is already encoded
-            attention_mask=mask[rows],
-            encoder_outputs=self.model.join(content[rows], mask[rows], categories),
-            decoder_input_ids=torch.tensor(starts, device=self.device),
-            **(settings | dict(options.generation)),
+        limits = [min(limit, self.model.config.max_position_embeddings) for limit in limits]
+        sequences = self._decode(
+            self.model.join(content[rows], mask[rows], categories),
+            [[*self._start, *try_[2:]] for try_ in tries],
+            [limits[try_[0]] for try_ in tries],
+            options,
         )
-        for at, sequence in enumerate(sequences.tolist()):
-            row, category = tries[at // copies][:2]
+        for at, sequence in enumerate(sequences):
+            row, category = tries[at * len(tries) // len(sequences)][:2]
             self._add(stories[row], sequence[1 : limits[row]], category, options)
         for story, states, present in zip(stories, content, mask.bool(), strict=True):
             self._rank(story, states[present], options)
+
+    def _decode(
+        self, memory: Any, starts: list[list[int]], limits: list[int], options: _Options
+    ) -> list[list[int]]:
+        """Token ids for each row of the memory; for one structure, its best beams."""
+        settings = {"max_length": max(limits)}
+        if options.structure and options.candidates > 1:
+            settings |= dict.fromkeys(("num_beams", "num_return_sequences"), options.candidates)
+        return self.model.generate(
+            memory.memory_mask,  # stands for the input, which is already encoded
+            attention_mask=memory.memory_mask,
+            encoder_outputs=memory,
+            decoder_input_ids=torch.tensor(starts, device=self.device),
+            **(settings | dict(options.generation)),
+        ).tolist()
 
     @property
     def _start(self) -> list[int]:

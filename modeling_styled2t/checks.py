@@ -14,6 +14,10 @@ from .vocabulary import Licence
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _CODE = re.compile(r"[a-z]*\d+(?:[.,]\d+)*[a-z]*")
+_NONSENSE = re.compile(
+    r"(?i)\b([a-z]{2,}) \1\b(?!-)|(?<!\.)\.\.(?!\.)|\.{4}|,[,.]"
+    r"|\b(?:the|an|our|its)(?:[.,!]| (?:and|is|of)\b(?!-))|\band[.!]"
+)
 
 
 def added_numbers(text: str, pairs: Sequence[Pair]) -> list[str]:
@@ -104,6 +108,16 @@ def _unbalanced(text: str, pairs: Sequence[Pair]) -> list[str]:
     return ["a bracket is not closed"] if whole and text.count("(") != text.count(")") else []
 
 
+def _garbled(text: str, pairs: Sequence[Pair]) -> list[str]:
+    """A model that has lost its way can say nonsense in nothing but allowed words."""
+    own = [span for pair in pairs for part in pair for span in occurrences(text, part)]
+    return [
+        f"garbled: {found[0]}"
+        for found in _NONSENSE.finditer(text)
+        if not any(start < found.end() and found.start() < end for start, end in own)
+    ][:1]
+
+
 def errors(
     text: str, pairs: Sequence[Pair], licence: Licence | None = None, ban: Sequence[str] = ()
 ) -> list[str]:
@@ -117,6 +131,7 @@ def errors(
         *_mangled(text, pairs, spans),
         *_denied_attributes(text, pairs),
         *_unbalanced(text, pairs),
+        *_garbled(text, pairs),
         *(() if reversed_ else _idle(text, pairs, spans)),
         *(f"number not in the input: {number}" for number in added_numbers(text, pairs)),
         *(

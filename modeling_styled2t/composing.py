@@ -8,7 +8,7 @@ pipeline can batch the requests of many products.
 
 from collections import Counter
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from .checks import errors, omissions
 from .mentions import mention_order, mentions
@@ -53,9 +53,12 @@ class Brief:
     guard: bool = True
     tries: int = 1
     first_attempt: int = 0
+    _errors: dict[str, list[str]] = field(default_factory=dict, init=False, compare=False)
 
     def errors(self, text: str) -> list[str]:
-        return errors(text, self.pairs, self.licence, self.ban)
+        if text not in self._errors:
+            self._errors[text] = errors(text, self.pairs, self.licence, self.ban)
+        return self._errors[text]
 
     def faults(self, draft: Draft) -> list[str]:
         cut = [] if draft.finished else ["the text reached the length limit and is unfinished"]

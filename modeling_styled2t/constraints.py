@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache, partial
 from typing import Any
 
 import torch
@@ -15,7 +16,14 @@ from .spelling import spoken_name
 from .vocabulary import KIN, Licence
 
 _LAST_MARKS = re.compile(r"(?<=\w)\W+$")  # they merge with the punctuation that follows
+_REMEMBERED = 4096  # texts, with their tokens
 _BANNED_LETTERS = 4  # a banned phrase is stopped once so much of its last word is spelt
+
+
+def plain_ids(tokenizer: Any, text: str) -> tuple[int, ...]:
+    """With no marker added, and none read out of the text."""
+    options = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
+    return tuple(tokenizer.encode(text, **options))
 
 
 def _cased(text: str) -> list[str]:
@@ -41,10 +49,10 @@ class Constraints:
     """Makes the `guard_*` inputs of `generate()` for one tokenizer and one model's own words."""
 
     def __init__(self, tokenizer: Any, voice: Collection[str]) -> None:
-        self._tokenizer, self._voice = tokenizer, voice
+        self._voice, self._tokens = voice, lru_cache(_REMEMBERED)(partial(plain_ids, tokenizer))
         voice = set(voice) - FACT_WORDS
         self._pieces = tokenizer.batch_decode([[id_] for id_ in range(len(tokenizer))])
-        self._free = torch.zeros(len(self._pieces), dtype=torch.uint8)
+        self.free = torch.zeros(len(self._pieces), dtype=torch.uint8)
         self._kin: dict[str, list[int]] = defaultdict(list)
         free = [tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.pad_token_id]
         for id_, piece in enumerate(self._pieces):
@@ -58,25 +66,24 @@ class Constraints:
         glued = [text for word in voice for text in (word, f"'{word}")]  # after "-", and "it's"
         for ids in self._encode([f" {text}" for text in spellings] + glued):
             free += ids
-        self._free[free] = UNLIMITED
+        self.free[free] = UNLIMITED
 
     def _encode(self, texts: Sequence[str]) -> list[list[int]]:
-        options = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
-        return self._tokenizer(list(texts), **options)["input_ids"] if texts else []
+        return [list(self._tokens(text)) for text in texts]
 
-    def _spellings(self, text: str) -> list[list[int]]:
+    def spellings(self, text: str) -> list[list[int]]:
         """As typed, opening a sentence, in lower case, and straight after a bracket."""
         core = _LAST_MARKS.sub("", text)
         return self._encode([*(f" {spelt}" for spelt in _cased(core)), core])
 
     def _budget(self, pairs: Sequence[Pair], licence: Licence) -> Tensor:
         """How often each token may be used: a value's own, as often as the input has it."""
-        budget, counts = self._free.clone(), Counter[int]()
+        budget, counts = self.free.clone(), Counter[int]()
         for attribute, value in pairs:
-            uses = Counter[int]()
-            for ids in [*self._spellings(value), *self._encode([f" {value}"])]:
-                uses |= Counter(ids)
-            counts += uses + uses if is_title(attribute) else uses  # "the kettle", later on
+            forms, times = [*self.spellings(value), *self._encode([f" {value}"])], 1
+            times += is_title(attribute)  # "the kettle", later on
+            for id_ in {id_ for ids in forms for id_ in ids}:
+                counts[id_] += times * max(ids.count(id_) for ids in forms)
         names = [
             f" {spelt}"
             for name in dict(pairs)
@@ -88,8 +95,8 @@ class Constraints:
         for beginning in licence.beginnings | {f"un{b}"[:KIN] for b in licence.beginnings}:
             kin = [id_ for id_ in self._kin.get(beginning, ()) if id_ not in counts]
             unlimited += [i for i in kin if licence.allows(self._pieces[i].strip().lower())]
-        for id_, count in counts.items():
-            budget[id_] = max(int(budget[id_]), min(count, UNLIMITED))
+        wanted = torch.tensor(list(counts.values())).clamp(max=UNLIMITED).to(budget.dtype)
+        budget[list(counts)] = torch.maximum(budget[list(counts)], wanted)
         budget[unlimited] = UNLIMITED
         return budget
 
@@ -121,9 +128,9 @@ class Constraints:
             banned.append(self._banned(phrases))
         return {
             "guard_budget": torch.stack(list(map(self._budget, products, licences))),  # [B, V]
-            "guard_values": _stacked([list(map(self._spellings, row)) for row in values], 4),
+            "guard_values": _stacked([list(map(self.spellings, row)) for row in values], 4),
             "guard_names": _stacked(
-                [[s for n in row for s in self._spellings(n)] for row in names], 3
+                [[s for n in row for s in self.spellings(n)] for row in names], 3
             ),
             "guard_banned": _stacked(banned, 3),
         }

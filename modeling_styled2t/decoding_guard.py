@@ -1,6 +1,5 @@
 """The guard while decoding: it sees token ids alone, and keeps no state, so beams work too."""
 
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -53,9 +52,7 @@ class _Rules:
         return [ord(rest[0]) for rest in rests] if all(rests) else []
 
     def refused(self, text: str) -> list[int]:
-        spent = [
-            t for t, count in Counter(text).items() if count >= self.limits.get(t, len(text) + 1)
-        ]
+        spent = [t for t in self.limits.keys() & set(text) if text.count(t) >= self.limits[t]]
         ending = [phrase[-1] for phrase in self.banned if text.endswith(phrase[:-1])]
         return list(map(ord, [*spent, *ending]))
 
@@ -85,21 +82,27 @@ class DecodingGuard(LogitsProcessor):
             others = phrases(names[row].tolist()), phrases(banned[row].tolist())
             self._rules.append(_Rules(limits, spellings, *others))
 
+    def verdict(self, product: int, ids: Sequence[int]) -> tuple[list[int], list[int]]:
+        """The only ids that may follow `ids`, or else those that may not, beyond the unbudgeted."""
+        rules, text = self._rules[product], _spelt(ids)
+        missing = rules.missing(text)
+        if wanted := rules.continuations(text, missing):
+            return wanted, []
+        refused = rules.refused(text)
+        if self._end is not None and missing:
+            patience = sum(_PATIENCE + len(forms[0]) for forms in rules.values)
+            refused += [self._end] * (len(text) < patience)
+        return [], refused
+
     def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
         copies = len(input_ids) // len(self._rules)
         refused = torch.ones_like(scores, dtype=torch.bool)  # a model may have spare ids
         refused[:, : self._never.shape[1]] = self._never.repeat_interleave(copies, dim=0)
         for row, ids in enumerate(input_ids.tolist()):
-            rules, text = self._rules[row // copies], _spelt(ids)
-            missing = rules.missing(text)
-            if wanted := rules.continuations(text, missing):
+            wanted, unwanted = self.verdict(row // copies, ids)
+            if wanted:
                 refused[row] = True
-                refused[row, wanted] = False
-                continue
-            refused[row, rules.refused(text)] = True
-            patience = sum(_PATIENCE + len(forms[0]) for forms in rules.values)
-            if self._end is not None and missing and len(text) < patience:
-                refused[row, self._end] = True
+            refused[row, wanted], refused[row, unwanted] = False, True
         guarded = scores.masked_fill(refused, -torch.inf)
         # When another processor forces a token, as at the length limit, it has its way.
         return torch.where(guarded.amax(-1, keepdim=True).isfinite(), guarded, scores)

@@ -7,6 +7,7 @@ around them, under a pull toward the next phrase that grows with every token.
 import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -54,26 +55,37 @@ def _progress(ids: list[int], phrases: Sequence[Phrase]) -> tuple[list[list[int]
     return [], 0
 
 
+def keep_only(scores: Any, ids: list[int]) -> None:
+    """In place. One of `ids` is then the best, even if all were refused."""
+    kept = scores[ids].clip(min=-1e4)
+    scores[:] = -torch.inf
+    scores[ids] = kept
+
+
 class Insistence(LogitsProcessor):
     """Each row's demand must be met before any of the ids `ends`."""
 
     def __init__(self, demands: Sequence[Demand], ends: Sequence[int]) -> None:
         self._demands, self._ends = demands, list(ends)
 
+    def steer(self, row: int, ids: list[int], scores: Any) -> None:
+        """Change one row's scores in place. They may be a tensor or a NumPy array."""
+        demand = self._demands[row]
+        written = ids[demand.start :]
+        rests, waited = _progress(written, demand.phrases)
+        if not rests or len(ids) < demand.start:
+            return
+        wanted = list({rest[0] for rest in rests})
+        if waited < 0 or waited >= _LONGEST_WAIT or (demand.at_once and not written):
+            keep_only(scores, wanted)
+            return
+        of_ends, scores[self._ends] = scores[self._ends], -torch.inf
+        scores[wanted] += _PULL * waited
+        if scores.max() == -torch.inf:  # the guard left only a full stop, inside a value
+            scores[self._ends] = of_ends
+
     def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
-        given, scores = scores, scores.clone()
-        for row, demand in enumerate(self._demands):
-            written = input_ids[row, demand.start :].tolist()
-            rests, waited = _progress(written, demand.phrases)
-            if not rests or input_ids.shape[1] < demand.start:
-                continue
-            wanted = list({rest[0] for rest in rests})
-            if waited < 0 or waited >= _LONGEST_WAIT or (demand.at_once and not written):
-                odds = scores[row, wanted].clamp(min=-1e4)
-                scores[row] = -torch.inf
-                scores[row, wanted] = odds
-            else:
-                scores[row, self._ends] = -torch.inf
-                scores[row, wanted] += _PULL * waited
-        # The guard may have left only a full stop, inside a value.
-        return torch.where(scores.amax(-1, keepdim=True).isfinite(), scores, given)
+        scores = scores.clone()
+        for row, ids in enumerate(input_ids.tolist()):
+            self.steer(row, ids, scores[row])
+        return scores

@@ -3,6 +3,7 @@
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
+from functools import lru_cache
 
 from .lexicon import words
 from .pairs import Pair, attribute_name, is_maker
@@ -37,13 +38,20 @@ def _scripts(texts: Iterable[str]) -> Counter[str]:
     return Counter(unicodedata.name(char, "?").split()[0] for text in texts for char in text)
 
 
+@lru_cache(maxsize=4)
+def _learned(voice: frozenset[str]) -> tuple[Counter[str], set[str]]:
+    """The scripts of the model's words, and the words with and without their accents."""
+    plain = {_plain(word) for word in voice if not word.isascii()}
+    return _scripts(word[0] for word in voice), plain | voice
+
+
 def other_language(
     pairs: Sequence[Pair], voice: Collection[str], is_token: Callable[[str], bool]
 ) -> str | None:
     """How to call the product's language, if it seems not to be that of the words in `voice`."""
     names = [word for name in dict(pairs) for word in words(attribute_name(name))]
     values = [w for name, v in pairs if not is_maker(name) for w in words(v)]
-    known = _scripts(word[0] for word in voice)
+    known, spoken = _learned(frozenset(voice))
     if not known or not values:
         return None
     scripts = _scripts(values)
@@ -55,7 +63,6 @@ def other_language(
         latin = scripts.keys() | _scripts(names).keys() == {"LATIN"}
         return "the Latin script" if latin else None
     found = {_plain(word) for word in [*names, *values]}
-    spoken = {_plain(word) for word in voice if not word.isascii()}.union(voice)
     signs = Counter({name: len(found & set(w.split())) for name, w in _TELLING.items()})
     language, count = signs.most_common(1)[0]
     if len(spoken & set(_TELLING[language].split())) >= _FEWEST_SIGNS and count:

@@ -1,6 +1,7 @@
 """English words that state a fact, and so may stand in a text only if its input has them."""
 
 import re
+from functools import lru_cache
 
 _COLOURS = """
     black white red green blue yellow orange purple pink brown grey gray beige navy teal turquoise
@@ -47,6 +48,7 @@ def words(text: str) -> list[str]:
     return _WORD.findall(text.lower())
 
 
+@lru_cache(maxsize=16384)
 def stem(word: str) -> str:
     """Enough for "lined" to meet "lining"."""
     bare = _ENDING.sub("", word.replace("colour", "color").replace("grey", "gray"))

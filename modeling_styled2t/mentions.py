@@ -49,9 +49,9 @@ def _kind(value: str, at: int) -> str:
 def occurrences(text: str, value: str) -> list[Span]:
     """Where the value stands as a whole, whatever its case, spacing, hyphens and quotes."""
     value, wanted, _ = _pieces(value.strip())
-    if not wanted:
-        return []
     text, pieces, spans = _pieces(text)
+    if not wanted or wanted[0] not in pieces:
+        return []
     before, after = _BEFORE.get(_kind(value, 0)), _AFTER.get(_kind(value, -1))
     found = []
     for at, piece in enumerate(pieces):
@@ -121,6 +121,11 @@ def mentions(text: str, pairs: Sequence[Pair]) -> list[Span | None]:
     one inside a longer value, such as a colour in the title. A yes/no pair is stated when the
     text speaks of its attribute the right way round, and nowhere the wrong way round.
     """
+    return list(_mentions(text, tuple(map(tuple, pairs))))
+
+
+@lru_cache(maxsize=256)  # every check asks again
+def _mentions(text: str, pairs: Sequence[Pair]) -> list[Span | None]:
     places = [occurrences(text, value) if flag_value(value) is None else [] for _, value in pairs]
     numbered = [attribute_name(name) for name in dict(pairs) if _has_digit(name)]  # "flow at 10 ft"
     names = [span for name in numbered for span in occurrences(text, name)]

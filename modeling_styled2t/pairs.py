@@ -3,6 +3,7 @@
 import math
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any
 
 Pair = tuple[str, str]
@@ -49,6 +50,7 @@ def _flatten(attribute: str, value: Any) -> Iterator[Pair]:
             yield attribute, text
 
 
+@lru_cache(maxsize=1024)
 def attribute_name(attribute: str) -> str:
     """An attribute as plain words: `familyFriendly` and `FAMILY_FRIENDLY` give the same name."""
     spaced = re.sub(r"(?<=[a-z]{2})(?=[A-Z][a-z])", " ", attribute).replace("_", " ")

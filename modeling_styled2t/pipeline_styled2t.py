@@ -163,47 +163,55 @@ class StyleD2TPipeline(Pipeline):
         ).to(self.device)
 
     def _write(self, requests: list[Request], options: _Options) -> list[Draft]:
-        inputs, settings = self._inputs(requests, options), dict(options.generation)
+        inputs, longest = self._inputs(requests, options), self.processor.max_length
         # Only a text that runs away reaches its limit, which is its own and not the batch's.
-        limits = (2 * inputs["attention_mask"].sum(1) + 64).clamp(max=self.processor.max_length)
-        if settings.keys() & {"max_length", "max_new_tokens"}:
-            limits.fill_(self.processor.max_length)
-        else:
-            settings["max_length"] = int(limits.max())
-        # A first try draws only its opening, so that a catalogue does not always begin alike.
-        sampled = None if requests[0].attempt else 1
-        if sampled and settings.keys() & {"do_sample", "num_beams", "logits_processor"}:
-            sampled = 0
-        else:
+        limits = (2 * inputs["attention_mask"].sum(1) + 64).clamp(max=longest)
+        if options.generation.keys() & {"max_length", "max_new_tokens"}:
+            limits.fill_(longest)
+        sequences, plans = self._decode(inputs, requests, limits.tolist(), options)
+        drafts, voice = [], self.processor.licence([]).voice
+        for request, ids, plan in zip(requests, sequences, plans, strict=True):
+            text = self.processor.decode(ids, skip_special_tokens=True)
+            finished = self.model.config.eos_token_id in ids[1:]
+            drafts.append(Draft(with_acronyms(text, request.pairs, voice), plan, finished))
+        return drafts
+
+    def _decode(
+        self, inputs: Any, requests: list[Request], limits: list[int], options: _Options
+    ) -> tuple[list[list[int]], list[list[int]]]:
+        """Each request's token ids, and its plan."""
+        settings = dict(options.generation)
+        if not settings.keys() & {"max_length", "max_new_tokens"}:
+            settings["max_length"] = max(limits)
+        own_way = bool(settings.keys() & {"do_sample", "num_beams", "logits_processor"})
+        if requests[0].attempt or not own_way:
             settings |= {"num_beams": 1, "do_sample": False}
-        starts = [self._start(request, sampled, options) for request in requests]
-        choosers = [*settings.pop("logits_processor", ()), SeededChoice(starts)]
-        if any(request.insisted for request in requests):
-            choosers.insert(-1, self._insistence(requests, starts))
+        starts = [self._start(request, not own_way, options) for request in requests]
+        ours = filter(None, [self._insistence(requests, starts), SeededChoice(starts)])
+        choosers = LogitsProcessorList([*settings.pop("logits_processor", ()), *ours])
         output = self.model.generate(
             **inputs,
             **settings,
-            logits_processor=LogitsProcessorList(choosers),
+            logits_processor=choosers,
             guard_end=False,  # a further part states a missing value better than a text held open
             return_dict_in_generate=True,
         )
-        drafts = []
-        for row, request in enumerate(requests):
-            ids = output.sequences[row, : limits[row]]
-            text = self.processor.decode(ids, skip_special_tokens=True)
-            text = with_acronyms(text, request.pairs, self.processor.licence([]).voice)
-            plan = output["plan"][row, : len(request.pairs)].tolist()
-            drafts.append(Draft(text, plan, self.model.config.eos_token_id in ids[1:]))
-        return drafts
+        sequences = zip(output.sequences.tolist(), limits, strict=True)
+        plans = zip(output["plan"].tolist(), requests, strict=True)
+        return [ids[:n] for ids, n in sequences], [plan[: len(r.pairs)] for plan, r in plans]
 
-    def _start(self, request: Request, sampled: int | None, options: _Options) -> Start:
+    def _start(self, request: Request, varied: bool, options: _Options) -> Start:
+        """A first try draws only its opening, so that a catalogue does not always begin alike."""
+        sampled = None if request.attempt else int(varied)
         if sampled and not request.opening and options.style in self.processor.varied_styles:
             titles = [value for name, value in request.pairs if is_title(name)]
             sampled = len(self.processor.text_tokens(" ".join(titles[:1]))) + _PAST_THE_TITLE
         seed = _seed(options.seed, request.attempt, request.pairs)
         return Start(self.processor.opening_ids(request.opening), sampled, seed)
 
-    def _insistence(self, requests: list[Request], starts: list[Start]) -> Insistence:
+    def _insistence(self, requests: list[Request], starts: list[Start]) -> Insistence | None:
+        if not any(request.insisted for request in requests):
+            return None
         tokens, demands = self.processor.text_tokens, []
         for request, start in zip(requests, starts, strict=True):
             texts = phrases_of(request.insisted, self.processor.name_of) if request.insisted else []

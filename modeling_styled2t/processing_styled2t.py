@@ -12,7 +12,7 @@ from torch import Tensor
 from transformers import BatchFeature, ProcessorMixin
 from transformers.utils import cached_file
 
-from .constraints import Constraints
+from .constraints import Constraints, plain_ids
 from .language import other_language
 from .lexicon import UNSPACED
 from .logic_graph import LogicGraph
@@ -27,6 +27,7 @@ _WIDE = f"{UNSPACED}\u3000-\u303f\uff00-\uffef“”‘’…—"
 _STRAY_SPACE = re.compile(rf"(?<=[{_WIDE}]) +| +(?=[{_WIDE}])|(?<=\d\.) (?=\d)|(?<=\d) (?=[.%])|##")
 _HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "token", "revision", "subfolder")
 _constraints = lru_cache(maxsize=4)(Constraints)
+_plain_ids = lru_cache(maxsize=4096)(plain_ids)
 _as_set = lru_cache(maxsize=4)(lambda text: frozenset(text.split()))
 
 
@@ -126,9 +127,12 @@ class StyleD2TProcessor(ProcessorMixin):
             raise ValueError("`ban` needs guard=True.")
         if guard:
             licences = list(map(self.licence, products, references))
-            constraints = _constraints(self.tokenizer, _as_set(self.voice_words))
-            batch |= constraints(products, licences, [ban] if isinstance(ban, str) else ban)
+            batch |= self.constraints(products, licences, [ban] if isinstance(ban, str) else ban)
         return BatchFeature(batch)
+
+    @property
+    def constraints(self) -> Constraints:
+        return _constraints(self.tokenizer, _as_set(self.voice_words))
 
     def name_of(self, attribute: str) -> str:
         """An attribute as the model reads it."""
@@ -160,9 +164,7 @@ class StyleD2TProcessor(ProcessorMixin):
 
     def text_tokens(self, text: str) -> list[int]:
         # With a leading space, a value has the same tokens wherever it stands, so it can be copied.
-        return self.tokenizer.encode(
-            " " + text.strip(), add_special_tokens=False, split_special_tokens=True, verbose=False
-        )
+        return list(_plain_ids(self.tokenizer, " " + text.strip()))
 
     def _check_length(self, length: int, what: str) -> None:
         if length > self.max_length:

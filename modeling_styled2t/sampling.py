@@ -1,7 +1,9 @@
 """Sampling in which a row's text depends on its own seed, and not on its batch."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 from torch import Tensor
@@ -29,18 +31,24 @@ class SeededChoice(LogitsProcessor):
         self._starts = starts
         self._generators = [torch.Generator().manual_seed(start.seed) for start in starts]
 
+    def draw(self, product: int, place: int, scores: Any) -> int | None:
+        """The token for this place past the decoder's start, unless the best is to be taken."""
+        start = self._starts[product]
+        if place < len(start.forced):
+            return start.forced[place]
+        if start.sampled is not None and place >= len(start.forced) + start.sampled:
+            return None
+        best = scores.max()
+        close = torch.as_tensor(scores >= best + math.log(_MIN_P)).nonzero().squeeze(1)
+        totals = (torch.as_tensor(scores)[close] - float(best)).exp().cumsum(0).cpu()
+        share = torch.rand((), generator=self._generators[product])
+        return int(close[torch.searchsorted(totals, share * totals[-1])])
+
     def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
         scores, copies = scores.clone(), len(scores) // len(self._starts)
-        place = input_ids.shape[1] - 1  # past the decoder's start
         for row in range(len(scores)):
-            start, generator = self._starts[row // copies], self._generators[row // copies]
-            if place < len(start.forced):
+            drawn = self.draw(row // copies, input_ids.shape[1] - 1, scores[row])
+            if drawn is not None:
                 scores[row] = -torch.inf
-                scores[row, start.forced[place]] = 0
-            elif start.sampled is None or place < len(start.forced) + start.sampled:
-                odds = (scores[row] - scores[row].max()).exp()
-                close = (odds >= _MIN_P).nonzero().squeeze(1)
-                totals = odds[close].cumsum(0).cpu()
-                drawn = torch.searchsorted(totals, torch.rand((), generator=generator) * totals[-1])
-                scores[row, close[drawn]] = scores[row].max() + 1
+                scores[row, drawn] = 0
         return scores

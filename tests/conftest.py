@@ -1,5 +1,8 @@
 import json
 import os
+import socket
+import subprocess
+import sys
 from pathlib import Path
 
 os.environ.setdefault("HF_DATASETS_DISABLE_PROGRESS_BARS", "1")
@@ -173,3 +176,22 @@ def trained_dhst(bart, tmp_path_factory):
     )
     train(recipe)
     return folder / "model"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def engine_cache(tmp_path_factory):
+    os.environ["TONEWRIGHT_CACHE"] = str(tmp_path_factory.mktemp("cache"))
+
+
+def on_two_ranks(*arguments):
+    """`accelerate launch` with two CPU processes on loopback."""
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    launch = f"--multi_gpu --num_processes 2 --main_process_ip 127.0.0.1 --main_process_port {port}"
+    return subprocess.run(
+        [sys.executable, "-m", "accelerate.commands.launch", *launch.split(), *map(str, arguments)],
+        env=os.environ | {"ACCELERATE_USE_CPU": "true", "GLOO_SOCKET_IFNAME": "lo"},
+        stdout=subprocess.PIPE,
+        text=True,
+        check=True,
+    )

@@ -46,8 +46,10 @@ def test_a_ranker_learns_the_user_s_clicks_and_orders_the_rewrites(
     )
     assert main(["train", "clicks", str(data), "-o", str(ranker)]) == 0
     assert "winner of 100% of 12 held-out pairs" in capsys.readouterr().err
-    text = tonewright.load(trained_dhst)("Fen to buy Mug", guard=False, clicks=ranker)["text"]
-    assert text.split()[0] == forms[0].split()[0]
+    options = {"guard": False, "clicks": ranker, "explain": True}
+    candidates = tonewright.load(trained_dhst)("Fen to buy Mug", **options)["candidates"]
+    texts, wanted = [one["text"] for one in candidates], [form.format("Mug") for form in forms]
+    assert [text for text in texts if text in wanted] == wanted
     (tmp_path / "in.txt").write_text("Fen to buy Mug\n")
     assert (
         main(

@@ -74,6 +74,6 @@ def test_a_row_s_text_does_not_depend_on_its_batch(pipe):
 
 
 def test_what_is_not_stated_is_named(trained):
-    result = tonewright.load(trained)({**FEN, "warranty": "7 years"})
+    result = tonewright.load(trained)({**FEN, "warranty": "7 years"}, candidates=1)
     assert "not stated: warranty: 7 years" in result["warnings"]
     assert result["coverage"] < 1

@@ -56,6 +56,21 @@ def test_a_value_is_not_garbled(text, expected):
     assert errors(text, list(pairs.items())) == expected
 
 
+@pytest.mark.parametrize(
+    ("text", "garbled"),
+    [
+        ("The Bora Bora Mug is is blue.", True),
+        ("The is Bora Bora Mug blue.", True),
+        ("The Bora Bora Mug.. It is blue.", True),
+        ("The Bora Bora Mug is blue and.", True),
+        ("The Bora Bora Mug is ours and is, of course, blue...", False),
+    ],
+)
+def test_nonsense_in_allowed_words_is_an_error(text, garbled):
+    found = errors(text, [("title", "Bora Bora Mug"), ("color", "blue")])
+    assert any(error.startswith("garbled") for error in found) == garbled
+
+
 def test_a_long_specification_list_names_each_attribute():
     pairs = [("vent hose", "Not required"), *((f"{letter}alix", "yes") for letter in "bcdfghjklm")]
     assert errors("Vent hose: Not required.", pairs) == []

@@ -1,9 +1,9 @@
 import pytest
 import torch
 from conftest import KETTLE, MUG
-from transformers import BartForConditionalGeneration, TextIteratorStreamer
+from transformers import BartForConditionalGeneration, BertTokenizer, TextIteratorStreamer
 
-from modeling_styled2t import StyleD2TConfig, StyleD2TModel
+from modeling_styled2t import StyleD2TConfig, StyleD2TModel, StyleD2TProcessor
 from modeling_styled2t.configuration_styled2t import ABLATIONS
 
 SHORT = {"max_length": 12}
@@ -191,7 +191,19 @@ def test_the_processor_refuses_bad_input(processor, arguments, message):
 
 
 def test_chinese_is_decoded_with_no_stray_spaces():
-    pieces = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", *"中文纯棉，v领", "t", "##ee", "1", ".", "5"]
+    pieces = [
+        "[PAD]",
+        "[UNK]",
+        "[CLS]",
+        "[SEP]",
+        "[MASK]",
+        *"中文纯棉，v领",
+        "t",
+        "##ee",
+        "1",
+        ".",
+        "5",
+    ]
     tokenizer = BertTokenizer(vocab={piece: id_ for id_, piece in enumerate(pieces)})
     processor, text = StyleD2TProcessor(tokenizer), "纯棉，v领tee，1.5"
     assert processor.decode(processor.text_ids(text), skip_special_tokens=True) == text

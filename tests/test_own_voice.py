@@ -16,7 +16,9 @@ from datasets_scripts.triplets import Triplet
 from modeling_styled2t.checks import added_numbers
 from modeling_styled2t.mentions import occurrences
 from tonewright.cli import main
+from tonewright.training import styled2t
 from tonewright.training.batches import BalancedBatches
+from tonewright.training.recipe import StyleD2TRecipe
 from tonewright.training.rehearsal import corpus_rewrites, corpus_triplets
 
 COAT = [("Title", "Fen Coat"), ("Vendor", "Orrow & Tam"), ("Color", "Navy")]
@@ -130,6 +132,18 @@ def test_a_new_voice_gets_as_many_rows_as_the_rehearsed_ones():
 def test_only_the_corpus_s_own_voices_are_rehearsed():
     assert corpus_triplets({"plain"}) == []
     assert {row.style for row in corpus_triplets({"plain", "luxury"})} == {"luxury"}
+
+
+def test_rehearsed_voices_keep_their_centres(trained, tmp_path, monkeypatch):
+    loud = [
+        Triplet(f"p{n}", [("title", "Mug")], "Wow!", "Wow, a Mug!", "loud", [0]) for n in (1, 2)
+    ]
+    monkeypatch.setattr(styled2t, "corpus_triplets", lambda styles: loud)
+    data = write_jsonl(tmp_path / "shop.jsonl", (r for r in shop_rows() if r["style"] == "plain"))
+    settings = {"data": [str(data)], "output_dir": str(tmp_path / "new"), "start": str(trained)}
+    styled2t.train(StyleD2TRecipe(**settings, steps=3, lora_rank=2))
+    old, new = (tonewright.load(path).model.style.centres for path in (trained, tmp_path / "new"))
+    assert [before.equal(after) for before, after in zip(old, new, strict=True)] == [False, True]
 
 
 def test_a_voice_is_named_after_its_folder(trained, tmp_path, capsys):

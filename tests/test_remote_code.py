@@ -37,7 +37,7 @@ print(json.dumps([texts, pipe(product, style="loud"), again(product)]))
 def test_remote_code_stands_alone(trained, tmp_path):
     assert main(["export", str(trained), str(tmp_path / "exported")]) == 0
     folder = (tmp_path / "exported").rename(tmp_path / "moved")
-    assert {path.suffix for path in folder.iterdir()} == {".json", ".py", ".safetensors"}
+    assert {path.suffix for path in folder.iterdir()} == {".json", ".md", ".py", ".safetensors"}
     done = subprocess.run(
         [sys.executable, "-c", STRANGER, folder, json.dumps(PRODUCT)],
         cwd=tmp_path,

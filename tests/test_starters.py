@@ -51,3 +51,19 @@ def test_the_readme_shows_real_output(capsys, monkeypatch):
         assert main(shlex.split(command)) == 0
         texts = {json.loads(line)["text"] for line in capsys.readouterr().out.splitlines()}
         assert {line for line in shown.splitlines() if line and line[0] not in "[…"} <= texts
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/reference.md"])
+def test_a_page_s_snippets_run(page, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("transformers.dynamic_module_utils.HF_MODULES_CACHE", str(tmp_path))
+    names = {}
+    for kind, code in re.findall(
+        r"(?ms)^```(sh|python)\n(.*?)^```", (ROOT / page).read_text("utf-8")
+    ):
+        if kind == "sh":
+            assert not any(main(shlex.split(line)[1:]) for line in code.splitlines())
+        else:
+            exec(code, names)
+            assert re.search("Ridge Kettle|Norvane", capsys.readouterr().out)
+    assert names

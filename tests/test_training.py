@@ -1,9 +1,5 @@
 import json
-import os
 import random
-import socket
-import subprocess
-import sys
 from collections import Counter
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -11,7 +7,7 @@ from pathlib import Path
 import pytest
 import torch
 import yaml
-from conftest import MUG, ROOT, shop_rows, write_jsonl
+from conftest import MUG, ROOT, on_two_ranks, shop_rows, write_jsonl
 from safetensors.torch import load_file
 
 import tonewright
@@ -41,7 +37,7 @@ def recipe(bart, tmp_path):
         lora_rank=2,
         steps=6,
         evaluations=1,
-        trainer={"logging_steps": 1, "save_steps": 3},
+        trainer={"logging_steps": 1, "save_steps": 3, "bf16": False},
     )
 
 
@@ -221,22 +217,27 @@ def test_an_adapter_equals_the_merged_model_and_checks_its_base(recipe, tmp_path
 
 
 def test_the_command_and_two_ranks_of_the_script_train_alike(recipe, tmp_path):
-    recipe = replace(recipe, model=NO_DROPOUT | {"loss_unit": "text"}, ablation="w/o-Pseudo")
+    recipe = replace(recipe, model=NO_DROPOUT, ablation="w/o-Pseudo")
     path, other = tmp_path / "recipe.yaml", elsewhere(recipe)
     path.write_text(yaml.safe_dump(asdict(recipe)))
     assert main(["train", "styled2t", "--config", str(path)]) == 0
     path.write_text(yaml.safe_dump(asdict(replace(recipe, per_style=1))))
-    with socket.create_server(("127.0.0.1", 0)) as free:
-        port = free.getsockname()[1]
-    launch = f"--multi_gpu --num_processes 2 --main_process_ip 127.0.0.1 --main_process_port {port}"
-    script = [ROOT / "examples" / "run_styled2t.py", path, "-o", other.output_dir]
-    subprocess.run(
-        [sys.executable, "-m", "accelerate.commands.launch", *launch.split(), *script],
-        env=os.environ | {"ACCELERATE_USE_CPU": "true", "GLOO_SOCKET_IFNAME": "lo"},
-        check=True,
-    )
+    on_two_ranks(ROOT / "examples" / "run_styled2t.py", path, "-o", other.output_dir)
     assert record(other)["ranks"] == 2
     torch.testing.assert_close(weights(other), weights(recipe), rtol=0, atol=2e-4)
+
+
+def test_bfloat16_trains_nearly_alike_and_leaves_the_frozen_weights_exact(recipe):
+    exact = replace(recipe, model=NO_DROPOUT)
+    halved = elsewhere(exact, trainer=recipe.trainer | {"bf16": True})
+    train(exact)
+    train(halved)
+    losses = [
+        [line["loss"] for line in record(r)["log"] if "loss" in line] for r in (exact, halved)
+    ]
+    assert losses[1] != losses[0]
+    assert losses[1] == pytest.approx(losses[0], rel=0.05)
+    assert weights(halved)["model.shared.weight"].equal(weights(exact)["model.shared.weight"])
 
 
 def test_the_paper_s_recipe_runs(recipe):

@@ -1,14 +1,16 @@
 """Open a model by a starter's name, a folder or a Hub id, and write full folders."""
 
+import hashlib
 import json
-from dataclasses import dataclass
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import torch
 from huggingface_hub import snapshot_download
 from huggingface_hub.errors import HfHubHTTPError
-from peft import LoraModel
 from safetensors import SafetensorError
 
 from datasets_scripts.errors import InputError
@@ -19,9 +21,16 @@ from modeling_styled2t.modeling_styled2t import StyleD2TModel
 from modeling_styled2t.pipeline_styled2t import StyleD2TPipeline
 from modeling_styled2t.processing_styled2t import StyleD2TProcessor
 
-from ._adapters import BASE_FILE, Base, load_adapter
+from .hub.cards import Card
+from .hub.publishing import WithCard
+
+if TYPE_CHECKING:
+    from peft import LoraModel
+
+    from ._adapters import Base
 
 _STARTERS = Path(__file__).parent / "starters"
+_MODEL_FILES = ("config.json", "tokenizer.json", "logic_graph.json", "base_model.json")
 
 
 @dataclass(frozen=True)
@@ -32,9 +41,17 @@ class Family:
     pipeline: Any
 
 
+class StockCopy(WithCard, StyleD2TPipeline):
+    __doc__ = StyleD2TPipeline.__doc__
+
+
+class StockHeadlines(WithCard, DHSTPipeline):
+    __doc__ = DHSTPipeline.__doc__
+
+
 FAMILIES = {
-    "styled2t": Family("describe", StyleD2TModel, StyleD2TProcessor, StyleD2TPipeline),
-    "dhst": Family("headline", DHSTModel, DHSTProcessor, DHSTPipeline),
+    "styled2t": Family("describe", StyleD2TModel, StyleD2TProcessor, StockCopy),
+    "dhst": Family("headline", DHSTModel, DHSTProcessor, StockHeadlines),
 }
 
 
@@ -44,15 +61,18 @@ class Opened:
 
     model: Any
     processor: Any
-    lora: LoraModel | None = None
-    base: Base | None = None
+    lora: "LoraModel | None" = None
+    base: "Base | None" = None
+    card: Card = field(default_factory=Card)
 
     def merged(self) -> Any:
         if self.lora is not None:
             self.lora.merge_and_unload()
-        device = "cuda" if torch.cuda.is_available() else "cpu"
-        pipeline = FAMILIES[self.model.config.model_type].pipeline
-        return pipeline(model=self.model.eval(), processor=self.processor, device=device)
+        device = f"cuda:{torch.cuda.current_device()}" if torch.cuda.is_available() else "cpu"
+        kind = FAMILIES[self.model.config.model_type].pipeline
+        pipeline = kind(model=self.model.eval(), processor=self.processor, device=device)
+        pipeline.card = self.card
+        return pipeline
 
 
 def find_folder(name: str | Path, patterns: list[str] | None = None) -> Path:
@@ -80,30 +100,69 @@ def model_type(name: str | Path) -> str:
         raise InputError(f"{name} has no readable config.json. Name a model's folder.") from error
 
 
-def open_model(name: str | Path, wanted: str | None = None) -> Opened:
-    """Our installed classes read the folder. Code in it is never run."""
-    if (kind := model_type(name)) not in FAMILIES:
-        raise InputError(f"{name} is a {kind} model. Name one that Tonewright trained.")
-    family, folder = FAMILIES[kind], find_folder(name)
-    if wanted not in (None, kind):
-        raise InputError(f"{name} is a {kind} model, which `tonewright {family.command}` runs.")
+def model_digest(name: str | Path) -> str:
+    """The same wherever the folder is moved, and different once it is trained again."""
+    digest = hashlib.sha256()
+    for file in sorted(find_folder(name).iterdir()):
+        if file.suffix == ".safetensors" or file.name.endswith(_MODEL_FILES):
+            with file.open("rb") as stream:
+                digest.update(file.name.encode() + hashlib.file_digest(stream, "sha256").digest())
+    return digest.hexdigest()
+
+
+@contextmanager
+def _loading(name: str | Path) -> Iterator[None]:
     try:
-        # Without a config, the tokenizer looks ours up among the stock ones, and warns.
-        config = family.model.config_class.from_pretrained(folder)
-        processor = family.processor.from_pretrained(folder, trust_remote_code=False, config=config)
-        if (folder / BASE_FILE).exists():
-            lora, base = load_adapter(folder, family.model)
-            return Opened(lora.model, processor, lora, base)
-        return Opened(family.model.from_pretrained(folder, dtype=torch.float32), processor)
+        yield
     except InputError:
         raise
     except (OSError, ValueError, SafetensorError) as error:
         raise InputError(f"{name} could not be loaded: {error}") from error
 
 
-def load(model: str | Path = "copy-en") -> Any:
-    """The pipeline of a starter, a full or adapter folder, or a Hub id."""
-    return open_model(model).merged()
+def open_processor(name: str | Path, wanted: str | None = None) -> tuple[Any, Any]:
+    """The config and the processor. Our installed classes read them: no code of theirs is run."""
+    if (kind := model_type(name)) not in FAMILIES:
+        raise InputError(f"{name} is a {kind} model. Name one that Tonewright trained.")
+    family, folder = FAMILIES[kind], find_folder(name)
+    if wanted not in (None, kind):
+        raise InputError(f"{name} is a {kind} model, which `tonewright {family.command}` runs.")
+    with _loading(name):
+        # Without a config, the tokenizer looks ours up among the stock ones, and warns.
+        config = family.model.config_class.from_pretrained(folder)
+        options = {"trust_remote_code": False, "config": config}
+        return config, family.processor.from_pretrained(folder, **options)
+
+
+def open_model(name: str | Path, wanted: str | None = None) -> Opened:
+    from ._adapters import BASE_FILE, load_adapter  # PEFT is slow to import
+
+    config, processor = open_processor(name, wanted)
+    model_class, folder = FAMILIES[config.model_type].model, find_folder(name)
+    with _loading(name):
+        if (folder / BASE_FILE).exists():
+            lora, base = load_adapter(folder, model_class)
+            return Opened(lora.model, processor, lora, base, Card.read(folder))
+        model = model_class.from_pretrained(folder, dtype=torch.float32)
+        return Opened(model, processor, card=Card.read(folder))
+
+
+def open_pipeline(name: str | Path, engine: str, wanted: str | None = None) -> Any:
+    if engine not in ("fast", "stock"):
+        raise InputError(f"engine is 'fast' or 'stock', not {engine!r}.")
+    if engine == "stock":
+        return open_model(name, wanted).merged()
+    from .engine import open_fast
+
+    return open_fast(name, wanted)
+
+
+def load(model: str | Path = "copy-en", engine: str = "stock") -> Any:
+    """The pipeline of a starter, a full or adapter folder, or a Hub id.
+
+    The `fast` engine's is for writing texts only: its `model` cannot be trained or saved.
+    """
+    return open_pipeline(model, engine)
 
 
 def require_empty(folder: Path, advice: str = "Choose a new folder.") -> None:
@@ -111,7 +170,14 @@ def require_empty(folder: Path, advice: str = "Choose a new folder.") -> None:
         raise InputError(f"{folder} already exists and is not empty. {advice}")
 
 
-def export(model: str | Path, folder: str | Path) -> None:
-    """Write a merged, self-contained folder that Transformers loads as remote code."""
+def export(
+    model: str | Path, folder: str | Path, *, repo: str | None = None, license: str | None = None
+) -> None:
+    """Write a merged, self-contained folder that Transformers loads as remote code.
+
+    Its card loads the model as `repo`, if that is given, and has this `license`.
+    """
     require_empty(Path(folder))
-    load(model).save_pretrained(folder)
+    pipeline = load(model)
+    pipeline.card = pipeline.card.under(license)
+    pipeline.save_pretrained(folder, repo)

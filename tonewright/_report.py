@@ -1,15 +1,14 @@
 """One self-contained page for reviewing a run. It is written a row at a time, and has no script."""
 
-import re
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from html import escape
-from itertools import pairwise
 from pathlib import Path
 
 from modeling_styled2t.mentions import mentions
 
 from ._atomic import replacing
+from ._highlighting import marked_copy, marked_headline
 from ._resume import Outcome, Status
 
 Entries = Callable[[], Iterable[tuple[Outcome, str]]]
@@ -83,18 +82,15 @@ def _card(outcome: Outcome, old: str) -> str:
     row = outcome.result
     texts, pairs = [row["text"], *row.get("alternatives", [])], row.get("pairs", [])
     if "source" in row:
-        shown = [_highlighted(text, list(_new_words(text, row["source"]))) for text in texts]
+        shown = [marked_headline(text, row["source"]) for text in texts]
         facts = f"<dt>source</dt><dd>{escape(row['source'])}</dd>"
     else:
-        found = [mentions(text, list(map(tuple, pairs))) for text in texts]
-        shown = [
-            _highlighted(
-                text, [(*at, name) for at, (name, _) in zip(ats, pairs, strict=True) if at]
-            )
-            for text, ats in zip(texts, found, strict=True)
-        ]
-        checked = outcome.status is Status.WRITTEN
-        facts = _facts(pairs, [checked and span is None for span in found[0]])
+        shown, checked = (
+            [marked_copy(text, pairs) for text in texts],
+            outcome.status is Status.WRITTEN,
+        )
+        found = mentions(texts[0], list(map(tuple, pairs)))
+        facts = _facts(pairs, [checked and span is None for span in found])
     parts = [f"<h3>{escape(row['id'])}</h3>", f'<p dir="auto">{shown[0]}</p>']
     parts += [f'<p class="other" dir="auto">or: {text}</p>' for text in shown[1:]]
     if row["warnings"]:
@@ -110,20 +106,3 @@ def _facts(pairs: Sequence[Sequence[str]], missing: Sequence[bool]) -> str:
         form = '<span class="missing">{} (not stated)</span>' if lacks else "{}"
         values.setdefault(name, []).append(form.format(escape(value)))
     return "".join(f"<dt>{escape(n)}</dt><dd>{' · '.join(v)}</dd>" for n, v in values.items())
-
-
-def _new_words(text: str, source: str) -> Iterator[tuple[int, int, str]]:
-    """A headline has no values. What its editor must check is the words that were added."""
-    known = set(re.findall(r"\w+", source.lower()))
-    words = re.finditer(r"\w+", text)
-    return ((*word.span(), "not in the source") for word in words if word[0].lower() not in known)
-
-
-def _highlighted(text: str, spans: Sequence[tuple[int, int, str]]) -> str:
-    """Spans may overlap, as a colour does with the title that holds it."""
-    edges, parts = sorted({0, len(text), *(edge for span in spans for edge in span[:2])}), []
-    for start, end in pairwise(edges):
-        names = dict.fromkeys(name for left, right, name in spans if left <= start < right)
-        piece = escape(text[start:end])
-        parts.append(f'<mark title="{escape(", ".join(names))}">{piece}</mark>' if names else piece)
-    return "".join(parts)

@@ -29,7 +29,7 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Identity:
-    """All that a row's text depends on."""
+    """What the run is. It may be finished by a later `version`."""
 
     version: str
     input_sha256: str
@@ -97,9 +97,9 @@ class Journal:
             f"--{name.replace('_', '-')} was {json.dumps(old['settings'].get(name))} "
             f"and is now {json.dumps(value)}"
             for name, value in new["settings"].items()
-            if old["settings"].get(name) != value
+            if old["settings"].get(name, value) != value  # a later release may have more
         ]
-        parts = {"input_sha256": "the input", "model_sha256": "the model", "version": "Tonewright"}
+        parts = {"input_sha256": "the input", "model_sha256": "the model"}
         changes += [
             f"{what} has changed" for key, what in parts.items() if old.get(key) != new[key]
         ]

@@ -10,7 +10,7 @@ from .copy_scores import NO_DROPOUT, copy_measures, summary, written
 from .corpus import FILE, PAIRED, splits
 from .workspace import Job, Result, Workspace
 
-_STEPS = 900
+_STEPS = 600
 
 
 def _run(bias: str, ablation: str | None, name: str, space: Workspace) -> Result:

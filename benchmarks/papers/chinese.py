@@ -116,7 +116,7 @@ def _run(space: Workspace) -> Result:
     data = space.write_rows(
         "chinese-data", [*space.few(rows, 60), *space.few(list(_reviews(space, formal)), 60)]
     )
-    settings = {
+    settings: Result = {
         "model": NO_DROPOUT | {"style_layers": 1},
         "per_style": 4,
         "swap_rate": 0,

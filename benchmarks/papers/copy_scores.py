@@ -16,7 +16,10 @@ NO_DROPOUT = {"dropout": 0.0, "attention_dropout": 0.0, "activation_dropout": 0.
 
 def written(pipe: Any, rows: Sequence[Triplet], **settings: Any) -> list[str]:
     """By `generate()` with no guard, as in the paper. Each row's style comes from its reference."""
-    order, texts = sorted(range(len(rows)), key=lambda at: len(str(rows[at].data))), {}
+    order, texts = (
+        sorted(range(len(rows)), key=lambda at: len(str(rows[at].data))),
+        dict[int, str](),
+    )
     by_name = pipe.model.config.style_source in ("fixed", "learnable")
     for batch in (order[start : start + 32] for start in range(0, len(order), 32)):
         inputs = pipe.processor(

@@ -15,7 +15,7 @@ from .plain_bart import PlainBart
 from .workspace import SEED, Job, Result, Workspace
 
 FILE = str(CORPUS / "product_voices.jsonl")
-STEPS, BATCH_SIZE = 1500, 8  # three passes
+STEPS, BATCH_SIZE = 1000, 8  # two passes
 PAIRED = ("faithful", "style_accuracy", "both", "coverage", "rouge_l")
 _FRAMES = {
     "formal": ("The {} is available.", " Its {} is {}."),
@@ -38,13 +38,13 @@ def _listed(row: Triplet) -> str:
 def _ours(
     space: Workspace, rows: list[Triplet], guard: bool
 ) -> tuple[Callable[[], list[str]], Result]:
-    settings = {"model": NO_DROPOUT, "per_style": BATCH_SIZE // 4, "steps": STEPS}
+    settings: Result = {"model": NO_DROPOUT, "per_style": BATCH_SIZE // 4, "steps": STEPS}
     pipe, budget = space.train(
         "styled2t", "corpus-ours", data=[FILE], start=space.bart(), **settings
     )
 
     def guarded() -> list[str]:
-        texts = {}
+        texts: dict[tuple[str, str], str] = {}
         for style, own in by_style(rows).items():
             results = pipe([row.data for row in own], style=style)
             texts |= {(row.id, style): r["text"] for row, r in zip(own, results, strict=True)}
@@ -55,7 +55,12 @@ def _ours(
 
 def _paper(space: Workspace, rows: list[Triplet]) -> tuple[Callable[[], list[str]], Result]:
     """The paper's model. LoRA, the rate and the pace of pseudo triplets are ours."""
-    settings = {"lora_rank": 32, "learning_rate": 8e-4, "decay": True, "per_style": BATCH_SIZE // 4}
+    settings: Result = {
+        "lora_rank": 32,
+        "learning_rate": 8e-4,
+        "decay": True,
+        "per_style": BATCH_SIZE // 4,
+    }
     settings |= {
         "pseudo_start": 0.5,
         "pseudo_every": 40,

@@ -24,7 +24,7 @@ from .plain_bart import PlainBart
 from .rewards import Rewards
 from .workspace import SEED, Job, Result, Workspace
 
-_STEPS, _BATCH_SIZE = 1200, 16
+_STEPS, _BATCH_SIZE = 800, 16
 _SWEPT = 200  # headlines for each γ
 Rewriter = Callable[[Sequence[str]], list[str]]
 System = Callable[[Workspace], tuple[Rewriter, Result]]
@@ -56,7 +56,7 @@ def _by_pipeline(pipe: Any, **options: Any) -> Rewriter:
 
 def _trained(space: Workspace, paper: bool) -> tuple[Any, Result]:
     """Both learn the destyler's pairs. The paper's gets LoRA and our rate, for the budget."""
-    settings = {
+    settings: Result = {
         "data": _titles(space),
         "start": space.bart(),
         "steps": _STEPS,
@@ -151,7 +151,7 @@ def _control(space: Workspace) -> Result:
 def _formality(space: Workspace) -> Result:
     """Sentences rated informal are the style, and those rated most formal the test input."""
     files = sorted((space.data / "formality").glob("*.tsv"))
-    settings = {
+    settings: Result = {
         "model": NO_DROPOUT,
         "steps": 500,
         "batch_size": _BATCH_SIZE,

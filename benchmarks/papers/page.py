@@ -52,8 +52,10 @@ def differences(group: str, columns: list[str]) -> str:
     """Each system less the first, by paired bootstrap. Bold has p below 0.05."""
 
     def cell(result: Result, column: str) -> str:
-        both = ([int(n) / 100 for n in r["per_item"][column].split()] for r in (result, first))
-        found: Result = compare(*map(Measure.mean_of, both))
+        one, other = (
+            [int(n) / 100 for n in r["per_item"][column].split()] for r in (result, first)
+        )
+        found: Result = compare(Measure.mean_of(one), Measure.mean_of(other))
         text = f"{found['difference']:+.1f}"
         low, high = found["interval"]
         return (

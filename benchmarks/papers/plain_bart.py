@@ -19,7 +19,7 @@ from tonewright.training.trainer import BudgetedTrainer, Clock
 
 from .workspace import SEED, Result, Workspace
 
-Reward = Callable[[Tensor, Tensor, Any], Tensor]  # from logits, labels and the tokenizer to a loss
+Reward = Callable[[Any, Tensor, Tensor], Tensor]  # from the tokenizer, logits and labels to a loss
 _NO_DROPOUT = {"dropout": 0.0, "attention_dropout": 0.0, "activation_dropout": 0.0}
 
 
@@ -62,7 +62,7 @@ class PlainBart:
             args = runs.arguments(
                 recipe, space.work / f"{name}.checkpoints", batch_size, len(pairs), False
             )
-            rewarded = reward and (lambda logits, labels: reward(logits, labels, self._tokenizer))
+            rewarded = partial(reward, self._tokenizer) if reward else None
             trainer = BudgetedTrainer(
                 Clock(None, 1),
                 recipe.decay,

@@ -5,6 +5,8 @@ from collections.abc import Sequence
 import torch
 from transformers import AutoModelForCausalLM, AutoTokenizer
 
+from tonewright.training.precision import has_bfloat16
+
 NAME = "HuggingFaceTB/SmolLM2-360M-Instruct"
 Prompt = tuple[str, Sequence[tuple[str, str]], str]  # the instruction, examples, and the input
 _BATCH_SIZE = 16
@@ -13,7 +15,8 @@ _BATCH_SIZE = 16
 @torch.no_grad()
 def answers(prompts: Sequence[Prompt], max_new_tokens: int) -> list[str]:
     tokenizer = AutoTokenizer.from_pretrained(NAME, padding_side="left")
-    model = AutoModelForCausalLM.from_pretrained(NAME, dtype=torch.float32)
+    dtype = torch.bfloat16 if has_bfloat16() else torch.float32
+    model = AutoModelForCausalLM.from_pretrained(NAME, dtype=dtype)
     chats, texts = [], []
     for instruction, examples, asked in prompts:
         turns = [("system", instruction)]

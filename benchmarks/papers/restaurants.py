@@ -57,7 +57,7 @@ def _fact_measures(
         ]
         return bool(others) or any(mentions(item.text, flags))
 
-    missed = Measure.mean_of(coverage.statistics[:, 0] < 1)
+    missed = Measure.mean_of(list(coverage.statistics[:, 0] < 1))
     return {
         "coverage": coverage,
         "missed": missed,
@@ -76,7 +76,7 @@ def _referenced(rows: Sequence[Triplet], train: list[Triplet]) -> list[Triplet]:
 
 
 def _e2e(system: str, space: Workspace) -> Result:
-    folder, budget = space.data / "e2e", {}
+    folder, budget = space.data / "e2e", Result()
     train = _rows(folder / "trainset.csv")
     published = folder / f"outputs_{'tgen' if system == 'ours' else system}.tsv"
     items = space.few(read_items(published, folder / "testset_w_refs.csv"))
@@ -85,7 +85,11 @@ def _e2e(system: str, space: Workspace) -> Result:
         faults = facts["missed"].statistics[:, 0] + facts["wrong"].statistics[:, 0]
         clean = [row for row, count in zip(train, faults, strict=True) if not count]
         data = _training_file(space, "e2e-data", space.few(clean, 200))
-        settings = {"model": NO_DROPOUT | {"style_layers": 1}, "per_style": 16, "swap_rate": 0}
+        settings: Result = {
+            "model": NO_DROPOUT | {"style_layers": 1},
+            "per_style": 16,
+            "swap_rate": 0,
+        }
         pipe, budget = space.train(
             "styled2t", "e2e", data=[data], start=space.bart(), steps=1500, **settings
         )
@@ -108,12 +112,17 @@ def _alike(text: str) -> str:
 
 
 def _personage(system: str, space: Workspace) -> Result:
-    folder, budget = space.data / "personage", {}
+    folder, budget = space.data / "personage", Result()
     train = random.Random(SEED).sample(_rows(folder / "train.csv"), 20_000)
     test = _rows(folder / "test.csv")
     if system == "ours":
         data = _training_file(space, "personage-data", space.few(train, 200))
-        settings = {"model": NO_DROPOUT, "per_style": 2, "swap_rate": 0, "pseudo_every": 200}
+        settings: Result = {
+            "model": NO_DROPOUT,
+            "per_style": 2,
+            "swap_rate": 0,
+            "pseudo_every": 200,
+        }
         pipe, budget = space.train(
             "styled2t", "personage", data=[data], start=space.bart(), steps=1500, **settings
         )

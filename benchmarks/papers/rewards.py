@@ -32,7 +32,7 @@ class Rewards:
         style = 2 * self._judge.predict_proba(texts)[:, 1] - 1
         return _BLEU_WEIGHT * torch.tensor(bleu) + _STYLE_WEIGHT * torch.tensor(style).float()
 
-    def __call__(self, logits: Tensor, labels: Tensor, tokenizer: Any) -> Tensor:
+    def __call__(self, tokenizer: Any, logits: Tensor, labels: Tensor) -> Tensor:
         present, odds = labels >= 0, torch.distributions.Categorical(logits=logits)
         drawn = odds.sample()
         sampled, greedy, golds = (

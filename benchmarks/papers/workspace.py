@@ -77,11 +77,11 @@ class Workspace:
         return tonewright.load(folder), {"steps": log["steps"], "minutes": log["minutes"]}
 
     def texts(self, name: str, write: Callable[[], list[str]]) -> tuple[list[str], float]:
-        """A system's texts, which are kept, and the seconds that each took."""
+        """A system's texts, which are kept, and the CPU seconds that each took."""
         path = self.work / f"{name}.texts.json"
         if not path.exists():
-            start, texts = time.perf_counter(), write()
-            seconds = round((time.perf_counter() - start) / len(texts), 3)
+            start, texts = time.process_time(), write()
+            seconds = round((time.process_time() - start) / len(texts), 3)
             path.write_text(json.dumps([texts, seconds], ensure_ascii=False, indent=0), "utf-8")
         texts, seconds = json.loads(path.read_text("utf-8"))
         return texts, seconds

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from datasets_scripts.errors import InputError
 
 from .. import __version__
-from . import describe, export, headline, score, train
+from . import describe, export, headline, ranks, score, studio, train
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -18,7 +18,7 @@ def build_parser() -> argparse.ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"tonewright {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
-    for command in (describe, headline, train, score, export):
+    for command in (describe, headline, train, score, export, studio):
         name = command.__name__.rpartition(".")[2]
         own = commands.add_parser(
             name, help=command.__doc__, description=command.__doc__, allow_abbrev=False
@@ -31,7 +31,7 @@ def build_parser() -> argparse.ArgumentParser:
 def main(argv: Sequence[str] | None = None) -> int:
     args = build_parser().parse_args(argv)
     logging.basicConfig(format="%(message)s")
-    if os.environ.get("RANK", "0") != "0":  # every rank would say the same
+    if not ranks.is_first():  # every rank would say the same
         logging.getLogger("tonewright").setLevel(logging.ERROR)
     # Our own progress bars are the only ones, unless the user set these.
     os.environ.setdefault("HF_DATASETS_DISABLE_PROGRESS_BARS", "1")

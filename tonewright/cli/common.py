@@ -2,14 +2,18 @@
 
 import argparse
 import codecs
-import hashlib
-from collections.abc import Iterable, Mapping
+import gc
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from datasets_scripts.errors import InputError
+from datasets_scripts.formats.text import Source
 
-_MODEL_FILES = ("config.json", "tokenizer.json", "logic_graph.json", "base_model.json")
+from .ranks import rank_count
 
 
 def positive(text: str) -> int:
@@ -35,6 +39,8 @@ def add_shared_arguments(parser: argparse.ArgumentParser, starter: str) -> None:
     add("--ban", action="append", metavar="PHRASE", help="never write this")
     add("--no-guard", action="store_true", help="warn of a text's faults, but keep it")
     add("--seed", type=int, default=0, metavar="S", help="another seed varies the texts")
+    engines = ["fast", "stock"]
+    add("--engine", choices=engines, default="fast", help="stock is float32, by generate()")
     files = parser.add_argument_group("files")
     add = files.add_argument
     add("--dry-run", action="store_true", help="print what was read, and load no model")
@@ -47,6 +53,12 @@ def add_shared_arguments(parser: argparse.ArgumentParser, starter: str) -> None:
     one("--overwrite", help="write back to the input file itself")
     add("--resume", action="store_true", help="finish a run that was stopped")
     add("--report", metavar="PAGE.html", help="also write a page for reviewing the texts")
+
+
+def source_of(args: argparse.Namespace) -> Source:
+    if rank_count() > 1 and (args.file == "-" or Path(args.file).is_fifo()):
+        raise InputError("Every rank reads the input, so it cannot be a pipe. Name a file.")
+    return Source(args.file, args.encoding)
 
 
 def given(args: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
@@ -64,12 +76,26 @@ def hide_loading_bars() -> None:
         enable_progress_bars()
 
 
-def open_pipeline(model: str, kind: str, options: Mapping[str, Any]) -> Any:
+@contextmanager
+def starting() -> Iterator[None]:
+    """Imports make a million objects and no garbage. Looking for some takes seconds."""
+    if "torch" in sys.modules:
+        yield
+        return
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.freeze()
+        gc.enable()
+
+
+def open_pipeline(model: str, kind: str, engine: str, options: Mapping[str, Any]) -> Any:
     """Bad options are refused here, before the output is opened."""
-    from .._folders import open_model
+    from .. import _folders
 
     hide_loading_bars()
-    pipeline = open_model(model, kind).merged()
+    pipeline = _folders.open_pipeline(model, engine, kind)
     try:
         pipeline([], **options)
     except ValueError as error:
@@ -78,12 +104,6 @@ def open_pipeline(model: str, kind: str, options: Mapping[str, Any]) -> Any:
 
 
 def model_digest(model: str) -> str:
-    """The same wherever the folder is moved, and different once it is trained again."""
-    from .._folders import find_folder
+    from .. import _folders
 
-    digest = hashlib.sha256()
-    for file in sorted(find_folder(model).iterdir()):
-        if file.suffix == ".safetensors" or file.name.endswith(_MODEL_FILES):
-            with file.open("rb") as stream:
-                digest.update(file.name.encode() + hashlib.file_digest(stream, "sha256").digest())
-    return digest.hexdigest()
+    return _folders.model_digest(model)

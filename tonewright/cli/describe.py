@@ -6,7 +6,6 @@ from typing import Any
 
 from datasets_scripts.catalogue import open_catalogue
 from datasets_scripts.errors import InputError
-from datasets_scripts.formats.text import Source
 from datasets_scripts.mining import mine_facts
 from datasets_scripts.products import Product, Selection
 from datasets_scripts.spool import Spool
@@ -15,9 +14,9 @@ from modeling_styled2t.mentions import mentions
 
 from .._resume import Outcome, Status
 from .._write_back import Column
-from .common import add_shared_arguments, given
+from .common import add_shared_arguments, given, source_of
 from .destination import destination
-from .job import Job, dry_run, run_job
+from .job import Job, Tally, dry_run, run_job
 
 _CHUNK = 128
 _OPTIONS = "style reference keep_order candidates alternatives max_chars ban seed".split()
@@ -38,9 +37,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
+    tally = described(args)
+    return tally.status if args.dry_run else tally.finish(summary(tally))
+
+
+def summary(tally: Tally) -> str:
+    kept = f"; {tally.kept} kept as they were" if tally.kept else ""
+    return f"{tally.written} described, {tally.warned} of them with warnings{kept}"
+
+
+def described(args: argparse.Namespace) -> Tally:
     if args.reference and not all(text.strip() for text in args.reference):
         raise InputError("--reference is empty. Give a sentence or two in the voice that you want.")
-    source = Source(args.file, args.encoding)
+    source = source_of(args)
     table = read_table(source, args.sheet)
     to = destination(args, table, tables_go_back=True)
     selection = Selection(args.include, args.exclude)
@@ -54,9 +63,7 @@ def run(args: argparse.Namespace) -> int:
     column = Column(source, table, catalogue.description_column, catalogue.is_html)
     options = given(args, _OPTIONS) | {"guard": not args.no_guard}
     work = partial(_describe, args, to.write_back)
-    tally = run_job(Job("styled2t", options, "product", _CHUNK, products, column, work), args, to)
-    kept = f"; {tally.kept} kept as they were" if tally.kept else ""
-    return tally.finish(f"{tally.written} described, {tally.warned} of them with warnings{kept}")
+    return run_job(Job("styled2t", options, "product", _CHUNK, products, column, work), args, to)
 
 
 def _keeps(product: Product, args: argparse.Namespace) -> bool:

@@ -1,15 +1,60 @@
-"""Write a model as a self-contained folder that Transformers loads without Tonewright."""
+"""Write a model, the studio or a metric as a self-contained folder for the Hub."""
 
 import argparse
+import sys
+from pathlib import Path
+
+from datasets_scripts.errors import InputError
+
+from .common import hide_loading_bars
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("model", metavar="M", help="a starter's name, a folder or a Hub id")
-    parser.add_argument("folder", metavar="DIR", help="a new or empty folder")
+    add = parser.add_argument
+    add("model", metavar="M", help="a starter's name, a folder or a Hub id")
+    add("folder", metavar="DIR", help="a new or empty folder")
+    add("--license", metavar="ID", help="the model's licence for its card, such as apache-2.0")
+    add("--push", metavar="REPO", help="also upload the folder, as in my-team/my-voice")
+    add("--private", action="store_true", help="make a new REPO private")
+    add("--space", action="store_true", help="write a Space: M is `studio` or a metric's name")
+    add("--with-model", action="append", metavar="M", help="for the studio, in a starter's place")
+
+
+def _check(args: argparse.Namespace) -> None:
+    from huggingface_hub.utils import validate_repo_id
+
+    if args.with_model and not (args.space and args.model == "studio"):
+        raise InputError("--with-model is for `tonewright export studio DIR --space`.")
+    if args.private and not args.push:
+        raise InputError("--private is for an upload. Pass --push REPO too.")
+    if args.license and args.space:
+        raise InputError("--license is for a model. Leave it out with --space.")
+    try:
+        validate_repo_id(args.push)
+    except ValueError as error:
+        raise InputError(f"--push {args.push}: {error}") from error
+    if args.push and args.space and args.model not in ("studio", args.push.split("/")[-1]):
+        raise InputError(
+            f"evaluate finds a metric by its Space's name. Push to OWNER/{args.model}."
+        )
 
 
 def run(args: argparse.Namespace) -> int:
+    _check(args)
     from .._folders import export
+    from ..hub.publishing import upload
+    from ..hub.spaces import export_space
 
-    export(args.model, args.folder)
+    hide_loading_bars()
+    if args.space:
+        export_space(args.model, Path(args.folder), args.with_model or ())
+    else:
+        export(args.model, args.folder, repo=args.push, license=args.license)
+    if args.push:
+        try:
+            commit = upload(Path(args.folder), args.push, args.private or None, space=args.space)
+        except InputError as error:
+            error.add_note(f"{args.folder} is whole, and `hf upload` can send it.")
+            raise
+        print(f"Uploaded: {commit.commit_url}", file=sys.stderr)
     return 0

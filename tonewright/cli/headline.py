@@ -4,14 +4,13 @@ import argparse
 from typing import Any
 
 from datasets_scripts.errors import InputError
-from datasets_scripts.formats.text import Source
 from datasets_scripts.headlines import Headline, headline_column, headline_table, table_headlines
 from datasets_scripts.spool import Spool
 
 from .._results import write_records
 from .._resume import Outcome, Status
 from .._write_back import Column
-from .common import add_shared_arguments, given, open_pipeline
+from .common import add_shared_arguments, given, open_pipeline, source_of
 from .destination import destination, records_output
 from .job import Job, dry_run, run_job
 
@@ -43,15 +42,15 @@ def run(args: argparse.Namespace) -> int:
         raise InputError("Name a file of headlines, or pass --list-structures alone.")
     if args.list_structures:
         output = records_output(args.output)
-        write_records(output, open_pipeline(args.model, "dhst", {}).structures())
+        write_records(output, open_pipeline(args.model, "dhst", args.engine, {}).structures())
         return 0
-    source = Source(args.file, args.encoding)
+    source = source_of(args)
     table = headline_table(source, args.column, args.sheet)
     to = destination(args, table, tables_go_back=False)
     name = headline_column(table, args.column)
     headlines = Spool(table_headlines(table, name))
     if args.dry_run:
-        return dry_run(headlines, lambda headline: {"id": headline.id, "source": headline.text}, to)
+        return dry_run(headlines, lambda line: {"id": line.id, "source": line.text}, to).status
     options = given(args, _OPTIONS.split()) | ({"guard": False} if args.no_guard else {})
     column = Column(source, table, table.column(name) or name)
     tally = run_job(Job("dhst", options, "headline", _CHUNK, headlines, column, _rewrite), args, to)

@@ -2,10 +2,11 @@
 
 import argparse
 import sys
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -18,7 +19,7 @@ from .._report import write_report
 from .._results import Record, grows, printable, row_writer, write_records
 from .._resume import Identity, Journal, Outcome, Status
 from .._write_back import Column
-from . import common
+from . import common, ranks
 from .destination import Destination
 
 # Every other argument may change a text, and must be the same for --resume.
@@ -43,33 +44,51 @@ class Tally:
     failed: int
     warned: int  # of those written
 
+    @property
+    def status(self) -> int:
+        return 1 if self.failed else 0
+
+    def told(self, summary: str) -> str:
+        return summary + (f"; {self.failed} failed" if self.failed else "")
+
     def finish(self, summary: str) -> int:
         """Print the last line, and give the exit status."""
-        _say(summary + (f"; {self.failed} failed" if self.failed else ""))
-        return 1 if self.failed else 0
+        _say(self.told(summary))
+        return self.status
 
 
 def _say(message: str) -> None:
-    tqdm.write(printable(message), sys.stderr)
+    if ranks.is_first():
+        tqdm.write(printable(message), sys.stderr)
 
 
-def dry_run(items: Spool[Any], shown: Callable[[Any], Record], to: Destination) -> int:
+def dry_run(items: Spool[Any], shown: Callable[[Any], Record], to: Destination) -> Tally:
+    if not ranks.is_first():
+        return Tally(0, 0, 0, 0)
     write_records(to.output, map(shown, items))
     failed = 0
     for error in filter(None, (item.error for item in items)):
         failed += 1
         _say(error)
-    return 1 if failed else 0
+    return Tally(0, 0, failed, 0)
 
 
 def run_job(job: Job, args: argparse.Namespace, to: Destination) -> Tally:
-    journal = _journal(job, args, to)
-    pipeline = common.open_pipeline(args.model, job.family, job.options)
+    with common.starting():
+        ranks.join()
+        journal = _journal(job, args, to) if ranks.is_first() else None
+        pipeline = common.open_pipeline(args.model, job.family, args.engine, job.options)
     done: Journal | Spool[Outcome] = Spool() if journal is None else journal
+    waiting = islice(job.items, ranks.from_first(len(done)), None)
+    work = partial(job.work, lambda inputs: pipeline(inputs, **job.options))
+    chunks = ranks.in_chunks(work, waiting, job.chunk)
+    if not ranks.is_first():
+        deque(chunks, maxlen=0)
+        return Tally(0, 0, 0, 0)
     try:
         if journal is not None:
             journal.open()
-        tally = _work(job, lambda inputs: pipeline(inputs, **job.options), done, to)
+        tally = _work(job, chunks, done, to)
         _deliver(job, done, to)
     except (OSError, KeyboardInterrupt) as error:
         if journal is not None:
@@ -96,12 +115,12 @@ def _journal(job: Job, args: argparse.Namespace, to: Destination) -> Journal | N
     return journal
 
 
-def _work(job: Job, model: Any, done: Journal | Spool[Outcome], to: Destination) -> Tally:
+def _work(
+    job: Job, chunks: Iterator[list[Outcome]], done: Journal | Spool[Outcome], to: Destination
+) -> Tally:
     def outcomes() -> Iterator[Outcome]:
         yield from done  # an output is rebuilt from its journal, so a torn one does not matter
-        waiting = islice(job.items, len(done), None)
-        while chunk := list(islice(waiting, job.chunk)):
-            fresh = job.work(model, chunk)
+        for fresh in chunks:
             if to.write_back:
                 fresh = [_fitted(outcome, job.column) for outcome in fresh]
             done.extend(fresh)

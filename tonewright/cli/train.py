@@ -11,6 +11,7 @@ from datasets_scripts.errors import InputError
 
 from ..training.recipe import DHSTRecipe, Recipe, StyleD2TRecipe, read_recipe
 from .common import hide_loading_bars
+from .ranks import is_first
 
 _KINDS = {"styled2t": (StyleD2TRecipe, "describe"), "dhst": (DHSTRecipe, "headline")}
 
@@ -81,7 +82,7 @@ def run(args: argparse.Namespace) -> int:
     )
     hide_loading_bars()
     styles = import_module(f"tonewright.training.{args.kind}").train(recipe, args.resume)
-    if os.environ.get("RANK", "0") == "0":
+    if is_first():
         folder, style = os.path.normpath(recipe.output_dir), styles and styles[0]
         usage = f"tonewright {command} FILE --model {shlex.quote(folder)}" + (
             f" --style {shlex.quote(style)}" if style else ""

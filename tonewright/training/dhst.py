@@ -59,7 +59,7 @@ def train(recipe: DHSTRecipe, resume: bool = False) -> None:
     if not rows:
         raise InputError("No headline is short enough to train on. Give one headline a row.")
     processor.frame_words = sorted({*processor.frame_words, *_frame_words(rows)})
-    if recipe.rehearse and recipe.start == "headline-en" and processor.title_case:
+    if rehearsed := recipe.rehearse and recipe.start == "headline-en" and processor.title_case:
         rows += corpus_rewrites(len(rows) // 2, processor.structures, recipe.seed)
     validation = runs.validation_sample(recipe, runs.fitting(splits.get("validation", []), encode))
     validation = [replace(row, style_inputs=row.style_inputs[:count]) for row in validation]
@@ -79,7 +79,7 @@ def train(recipe: DHSTRecipe, resume: bool = False) -> None:
     trainer.run(resume)
     stage = _predictor_stage(recipe, opened, rows, trainer.state.global_step, checkpoints)
     stage.run(resume)
-    runs.save(opened, recipe, trainer, predictor=stage)
+    runs.save(opened, recipe, trainer, rehearsed, predictor=stage)
 
 
 def _batches(

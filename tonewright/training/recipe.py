@@ -19,6 +19,7 @@ class Recipe:
     start: str = ""
     seed: int = 0
     rehearse: bool = True
+    licences: dict[str, str] = field(default_factory=dict)
     model: dict[str, Any] = field(default_factory=dict)
 
     lora_rank: int | None = 32

@@ -18,6 +18,8 @@ from datasets_scripts.errors import InputError
 
 from .._adapters import add_lora, lora_settings, save_adapter
 from .._folders import Opened, require_empty
+from .card import run_card
+from .precision import has_bfloat16
 from .recipe import Recipe
 from .trainer import BudgetedTrainer
 
@@ -94,6 +96,7 @@ def arguments(
         "disable_tqdm": False,
         "use_cpu": not torch.cuda.is_available(),
         "dataloader_pin_memory": False,
+        "bf16": has_bfloat16() and not recipe.trainer.get("fp16"),
     }
     try:
         args = TrainingArguments(
@@ -120,7 +123,7 @@ def check_same_run(trainer: BudgetedTrainer, recipe: Recipe, rows: Sequence[Any]
     """Record what the run depends on, and refuse to resume one that depended on something else."""
     data = hashlib.sha256(repr(rows).encode()).hexdigest()
     run = asdict(recipe) | {"data": data, "ranks": trainer.args.world_size}
-    for free in ("minutes", "output_dir", "save_adapter"):
+    for free in ("minutes", "output_dir", "save_adapter", "licences"):
         del run[free]
     path = Path(trainer.args.output_dir) / "run.json"
     trainer.accelerator.wait_for_everyone()  # every rank has found the folders empty
@@ -146,17 +149,22 @@ def _record(trainer: BudgetedTrainer) -> dict[str, Any]:
 
 
 def save(
-    opened: Opened, recipe: Recipe, trainer: BudgetedTrainer, **later: BudgetedTrainer
+    opened: Opened,
+    recipe: Recipe,
+    trainer: BudgetedTrainer,
+    rehearsed: bool,
+    **later: BudgetedTrainer,
 ) -> None:
-    """Write the model, its recipe and its log. `later` are further stages, by name."""
+    """Write the model, its card, its recipe and its log. `later` are further stages, by name."""
     if not trainer.is_world_process_zero():
         return
-    folder = Path(recipe.output_dir)
+    folder, card = Path(recipe.output_dir), run_card(opened, recipe, trainer, rehearsed)
     opened.model.config.use_cache = True  # Trainer turns it off
     if recipe.save_adapter and opened.lora is not None and opened.base is not None:
         save_adapter(opened.lora, opened.base, opened.processor, folder)
+        card.write(folder, opened.model.config.model_type, adapter=True)
     else:
-        opened.merged().save_pretrained(folder)
+        replace(opened, card=card).merged().save_pretrained(folder)
     settings = {name: value for name, value in asdict(recipe).items() if name != "output_dir"}
     (folder / "recipe.yaml").write_text(yaml.safe_dump(settings, sort_keys=False), "utf-8")
     record = _record(trainer) | {name: _record(stage) for name, stage in later.items()}

@@ -58,10 +58,12 @@ def train(recipe: StyleD2TRecipe, resume: bool = False) -> list[str]:
     rehearsed = runs.fitting(corpus_triplets(others), encode)
     if rehearsed:
         opened.processor.varied_styles = sorted({*opened.processor.varied_styles, *styles})
+        # Left free, an old voice can flee from the new one to where the decoder writes nonsense.
+        opened.model.style.held = sorted({opened.processor.style_id(r.style) for r in rehearsed})
     trainer = _trainer(recipe, opened, rows, rehearsed, runs.fitting(known, encode), checkpoints)
     runs.check_same_run(trainer, recipe, rows)
     trainer.run(resume)
-    runs.save(opened, recipe, trainer)
+    runs.save(opened, recipe, trainer, bool(rehearsed))
     return styles
 
 

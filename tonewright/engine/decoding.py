@@ -1,0 +1,105 @@
+"""The decoding loop. Finished rows leave the batch, and guessed tokens are checked in one pass."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from itertools import accumulate, chain
+from typing import Any
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from .guessing import Guesser
+from .layers import Head
+
+_PASS_TOKENS = 8  # a pass costs as much as so many tokens, since it must fetch every weight
+
+
+def _best(ids: list[int], scores: np.ndarray) -> int:
+    return int(scores.argmax())
+
+
+@dataclass
+class Row:
+    """One text. `choose` takes the ids so far and the next one's scores, which it may change."""
+
+    ids: list[int]  # it begins with these, and grows
+    limit: int
+    choose: Callable[[list[int], np.ndarray], int] = _best
+    guesser: Guesser | None = None
+    extra: np.ndarray = field(default_factory=lambda: np.zeros(0, int))  # beyond the shortlist
+    read: int = 0  # how many of the ids the decoder has seen
+
+
+class Shortlist:
+    """The tokens that every row may use, with an output layer of their own."""
+
+    def __init__(self, model: Any, allowed: Tensor) -> None:
+        self.ids = allowed.nonzero().squeeze(1).numpy()
+        self.head = Head(model.model.shared.weight[self.ids], model.final_logits_bias[0, self.ids])
+
+
+class _Scorer:
+    """Scores of the whole vocabulary, of which only the shortlist and a row's extras are finite."""
+
+    def __init__(self, model: Any, shortlist: Shortlist | None, rows: Sequence[Row]) -> None:
+        self._shortlist, self._bias = shortlist, model.final_logits_bias[0].numpy()
+        self.common = (shortlist.head if shortlist else model.lm_head).scores
+        weight = model.model.shared.weight.detach().numpy()
+        self._extra = {id(row): (weight[row.extra], self._bias[row.extra]) for row in rows}
+        self._scores = np.empty_like(self._bias)
+
+    def __call__(self, row: Row, hidden: np.ndarray, common: np.ndarray) -> np.ndarray:
+        if self._shortlist is None:
+            return np.add(common, self._bias, out=self._scores)
+        weight, bias = self._extra[id(row)]
+        self._scores.fill(-np.inf)
+        self._scores[self._shortlist.ids] = common
+        self._scores[row.extra] = weight @ hidden + bias
+        return self._scores
+
+
+def _guess(row: Row, live: int) -> list[int]:
+    """A guess pays if it is likelier than a token's share of the cost of a pass. The smaller the
+    batch, the bolder."""
+    least = max(0.15, 0.75 * live / (live + _PASS_TOKENS))
+    return row.guesser.guess(least, row.limit - len(row.ids) - 1) if row.guesser else []
+
+
+@torch.no_grad()
+def decode(
+    model: Any, memory: Any, shift: Tensor, rows: Sequence[Row], shortlist: Shortlist | None = None
+) -> None:
+    """Write each row to its end or its limit. `shift` [B, D] is added to the decoder's inputs."""
+    decoder, end = model.model.decoder, model.config.eos_token_id
+    past = decoder.begin(memory.last_hidden_state, memory.memory_mask)
+    scorer, live, shifts = _Scorer(model, shortlist, rows), list(rows), shift.numpy().copy()
+    for row in rows:
+        del row.ids[row.limit :]
+    while live:
+        guesses = [_guess(row, len(live)) for row in live]
+        fed = [row.ids[row.read :] + guess for row, guess in zip(live, guesses, strict=True)]
+        counts = list(map(len, fed))
+        embedded = model.model.shared(torch.tensor(list(chain(*fed)))).numpy()
+        embedded += shifts[: len(live)].repeat(counts, axis=0)
+        hidden = decoder.step(past, embedded, [row.read for row in live], counts)
+        ends = zip(accumulate(counts), guesses, strict=True)
+        hidden = hidden[[at for stop, guess in ends for at in range(stop - len(guess) - 1, stop)]]
+        common, first = scorer.common(hidden), 0
+        for row, guess in zip(live, guesses, strict=True):
+            for at, guessed in enumerate([*guess, None], first):
+                row.read = len(row.ids)
+                if row.read == row.limit:
+                    break
+                row.ids.append(token := row.choose(row.ids, scorer(row, hidden[at], common[at])))
+                if row.guesser:
+                    row.guesser.learn(token)
+                if token != guessed or token == end:
+                    break
+            first += len(guess) + 1
+        for at in reversed(range(len(live))):
+            if live[at].ids[-1] == end or len(live[at].ids) >= live[at].limit:
+                last = live.pop()
+                if at < len(live):
+                    live[at], shifts[at] = last, shifts[len(live)]
+                    past.move(len(live), at)
