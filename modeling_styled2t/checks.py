@@ -7,13 +7,15 @@ from .attachment import attachment_faults
 from .cues import BREAK, cues
 from .lexicon import words
 from .mentions import Span, flag_claims, mentions, occurrences
-from .pairs import Pair, attribute_name, flag_value, is_title
+from .pairs import Pair, attribute_name, flag_value, is_kind, is_maker, is_title
 from .polarity import is_negator
 from .sentences import sentences
 from .vocabulary import Licence
 
 _NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 _CODE = re.compile(r"[a-z]*\d+(?:[.,]\d+)*[a-z]*")
+_RANGE = re.compile(r" (range|section|collection)\b")
+_AND_MORE = re.compile(r" (?:and|or) (?:even )?(?:above|below|beyond|more|less|up|over)(?=[.,!])")
 _NONSENSE = re.compile(
     r"(?i)\b([a-z]{2,}) \1\b(?!-)|(?<!\.)\.\.(?!\.)|\.{4}|,[,.]"
     r"|\b(?:the|an|our|its)(?:[.,!]| (?:and|is|of)\b(?!-))|\band[.!]"
@@ -108,6 +110,34 @@ def _unbalanced(text: str, pairs: Sequence[Pair]) -> list[str]:
     return ["a bracket is not closed"] if whole and text.count("(") != text.count(")") else []
 
 
+def _invented_ranges(
+    text: str, pairs: Sequence[Pair], spans: Sequence[Span | None]
+) -> Iterator[str]:
+    """As in "our news section", or "the Capri range" for a style where the range is Pants."""
+    given = re.findall(r"\w+", " ".join(part for pair in pairs for part in pair).lower())
+    has_kind = any(is_kind(name) for name, _ in pairs)
+    for found in _RANGE.finditer(text):
+        start, end = found.span()
+        before = [
+            pair for pair, span in zip(pairs, spans, strict=True) if span and span[1] == start
+        ]
+        if found[1] in given or any(is_kind(n) or is_title(n) or is_maker(n) for n, _ in before):
+            continue
+        ours = re.search(r"\bour (\w+)$", text[:start])
+        if (before and has_kind) or (ours and ours[1].lower() not in given):
+            name = before[0][1] if before else text[:start].split()[-1]
+            yield f"not a range of the input: {name}{text[start:end]}"
+
+
+def _stretched(text: str, pairs: Sequence[Pair], spans: Sequence[Span | None]) -> Iterator[str]:
+    """As in "size 44 and above"."""
+    given = " ".join(value for _, value in pairs).lower()
+    for (attribute, value), span in zip(pairs, spans, strict=True):
+        found = span and _AND_MORE.match(text, span[1])
+        if found and found[0] not in given and not re.search(r"(?i)\b(?:min|max)", attribute):
+            yield f"stretched by '{found[0].strip()}': {attribute}: {value}"
+
+
 def _garbled(text: str, pairs: Sequence[Pair]) -> list[str]:
     """A model that has lost its way can say nonsense in nothing but allowed words."""
     own = [span for pair in pairs for part in pair for span in occurrences(text, part)]
@@ -132,6 +162,8 @@ def errors(
         *_denied_attributes(text, pairs),
         *_unbalanced(text, pairs),
         *_garbled(text, pairs),
+        *_invented_ranges(text, pairs, spans),
+        *_stretched(text, pairs, spans),
         *(() if reversed_ else _idle(text, pairs, spans)),
         *(f"number not in the input: {number}" for number in added_numbers(text, pairs)),
         *(

@@ -167,7 +167,8 @@ def compose(brief: Brief) -> Writing:
         kept = _extended(brief, kept, fresh if draft.finished else fresh[:-1])
         stated = brief.stated("".join(kept))
         planned += [at for at in order if at in stated and at not in planned]
-        tried.update(part)
+        # With no sound first sentence, the pairs after the first have not had their turn.
+        tried.update(part if kept else [part[0], *(at for at in part[1:] if not tried[at])])
         waiting = [at for at in waiting if at not in stated and tried[at] < brief.tries]
     plan = list(dict.fromkeys([*planned, *brief.plan, *range(len(brief.pairs))]))
     if brief.stated("".join(kept)):

@@ -16,6 +16,7 @@ from .spelling import spoken_name
 from .vocabulary import KIN, Licence
 
 _LAST_MARKS = re.compile(r"(?<=\w)\W+$")  # they merge with the punctuation that follows
+_AMBIGUOUS = ("collection, which", "range, which", "section, which")  # it, or the product?
 _REMEMBERED = 4096  # texts, with their tokens
 _BANNED_LETTERS = 4  # a banned phrase is stopped once so much of its last word is spelt
 
@@ -123,7 +124,9 @@ class Constraints:
             given = " ".join(value for _, value in pairs).lower()
             # A phrase inside a value is left to the pipeline, which warns of it.
             phrases = [
-                phrase for phrase in [*ban, *licence.borrowed] if phrase.lower() not in given
+                phrase
+                for phrase in [*ban, *licence.borrowed, *_AMBIGUOUS]
+                if phrase.lower() not in given
             ]
             banned.append(self._banned(phrases))
         return {

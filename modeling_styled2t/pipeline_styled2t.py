@@ -13,7 +13,7 @@ from .mentions import coverage
 from .pairs import Pair, Record, as_pairs, is_title
 from .processing_styled2t import StyleD2TProcessor
 from .sampling import SeededChoice, Start
-from .spelling import with_acronyms
+from .spelling import with_acronyms, with_capitals
 
 _BATCH_SIZE = 32
 _PAST_THE_TITLE = 4  # tokens
@@ -173,7 +173,8 @@ class StyleD2TPipeline(Pipeline):
         for request, ids, plan in zip(requests, sequences, plans, strict=True):
             text = self.processor.decode(ids, skip_special_tokens=True)
             finished = self.model.config.eos_token_id in ids[1:]
-            drafts.append(Draft(with_acronyms(text, request.pairs, voice), plan, finished))
+            text = with_capitals(with_acronyms(text, request.pairs, voice), request.pairs)
+            drafts.append(Draft(text, plan, finished))
         return drafts
 
     def _decode(

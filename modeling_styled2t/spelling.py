@@ -4,9 +4,10 @@ import re
 from collections.abc import Container, Sequence
 
 from .mentions import occurrences
-from .pairs import Pair, attribute_name
+from .pairs import Pair, attribute_name, is_maker, is_title
 
 _WORD = re.compile(r"[^\W\d_]+")
+_SENTENCE_BEFORE = re.compile(r"(?:^|(?<!approx)(?<!max)(?<!min)(?<!\.\w)[.!?] )$")
 _ACRONYMS = frozenset("mpn ean upc gtin isbn sku led usb cpu gpu hdmi oem spf abv".split())
 _USUAL = frozenset("title name type size color vendor brand style price model".split())
 
@@ -35,6 +36,19 @@ def _acronyms(attribute: str, ordinary: Container[str]) -> dict[str, str]:
 def spoken_name(attribute: str, ordinary: Container[str]) -> str:
     spellings = _acronyms(attribute, ordinary)
     return _WORD.sub(lambda word: spellings.get(word[0], word[0]), attribute_name(attribute))
+
+
+def with_capitals(text: str, pairs: Sequence[Pair]) -> str:
+    """A value in lower case gets a capital where it opens a sentence, unless it is a name."""
+    places = [(span, name) for name, value in pairs for span in occurrences(text, value)]
+    named = [span for name in dict(pairs) if "." in name for span in occurrences(text, name)]
+    for (start, _), name in places:
+        word = _WORD.match(text, start)
+        within = any(a < start < b for (a, b), _ in places) or any(b + 1 == start for _, b in named)
+        opens = _SENTENCE_BEFORE.search(text, 0, start) and not within
+        if word and opens and word[0].islower() and not (is_maker(name) or is_title(name)):
+            text = text[:start] + text[start].upper()[:1] + text[start + 1 :]
+    return text
 
 
 def with_acronyms(text: str, pairs: Sequence[Pair], ordinary: Container[str]) -> str:

@@ -15,7 +15,7 @@ from modeling_styled2t.language import other_language
 from modeling_styled2t.mentions import coverage, occurrences
 from modeling_styled2t.sampling import SeededChoice, Start
 from modeling_styled2t.sentences import sentences
-from modeling_styled2t.spelling import with_acronyms
+from modeling_styled2t.spelling import with_acronyms, with_capitals
 from modeling_styled2t.vocabulary import Licence, voice_words
 
 SOFA = [("width", "228 cm"), ("seat width", "180 cm"), ("height", "83 cm"), ("color", "Fog")]
@@ -69,6 +69,30 @@ def test_a_value_is_not_garbled(text, expected):
 def test_nonsense_in_allowed_words_is_an_error(text, garbled):
     found = errors(text, [("title", "Bora Bora Mug"), ("color", "blue")])
     assert any(error.startswith("garbled") for error in found) == garbled
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [
+        ("Fen Capri style, in our Pants range. Size 44.", None),
+        ("Fen. Capri range. Pants range. Size 44.", "not a range of the input: Capri range"),
+        ("Fen Capri Pants, size 44, in our Fen section.", None),
+        (
+            "Fen Capri Pants, size 44, in our news section.",
+            "not a range of the input: news section",
+        ),
+        ("Fen Capri Pants in size 44 and above.", "stretched by 'and above': size: 44"),
+    ],
+)
+def test_a_text_makes_up_no_range(text, error):
+    found = errors(text, [("title", "Fen"), ("type", "Pants"), ("style", "Capri"), ("size", "44")])
+    assert [e for e in found if e.startswith(("not a range", "stretched"))] == [error] * bool(error)
+
+
+def test_a_value_that_opens_a_sentence_gets_a_capital():
+    pairs = [("brand", "adix"), ("feature", "fully lined"), ("fits", "iPhone"), ("no.", "ab1")]
+    text = "adix. fully lined. iPhone. Its no. ab1 is fully lined."
+    assert with_capitals(text, pairs) == "adix. Fully lined. iPhone. Its no. ab1 is fully lined."
 
 
 def test_a_long_specification_list_names_each_attribute():
@@ -242,6 +266,16 @@ def test_only_the_faulty_sentences_are_written_again():
     draft, (_, again) = run(compose(asked), lambda request: writer(request, swap=True))
     assert again.pairs == asked.pairs[:3]
     assert (asked.faults(draft), draft.plan) == ([], [0, 3, 4, 1, 2])
+
+
+def test_a_bad_first_sentence_does_not_force_the_later_pairs():
+    def write(request):
+        bad = len(request.pairs) > 1 and not request.opening
+        return Draft("Its title is Fen Mug 99.", [0]) if bad else writer(request)
+
+    draft, requests = run(compose(brief(4)), write)
+    assert brief(4).faults(draft) == []
+    assert [len(request.insisted) for request in requests] == [0, 0, 1, 0]
 
 
 def test_a_pair_that_never_comes_is_given_up_and_named():
