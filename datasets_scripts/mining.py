@@ -1,15 +1,18 @@
 """Facts that live only in a product's description, as pairs.
 
 Only what a description sets out plainly is taken: compositions, origins, measures, labelled
-lines, care, and the short fragments of a feature list. Running prose is not guessed at.
+lines, care, the short fragments of a feature list, and what the product is said to have. Other
+prose is not guessed at.
 """
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import takewhile
 
+from modeling_dhst.structures import structure
 from modeling_styled2t.lexicon import COLOURS, MATERIALS, stem, words
 from modeling_styled2t.mentions import occurrences
-from modeling_styled2t.pairs import Pair, attribute_name, is_title
+from modeling_styled2t.pairs import Pair, attribute_name, is_kind, is_title
 
 FEATURE = "feature"
 _LONGEST_FEATURE = 10  # words
@@ -37,6 +40,16 @@ _MADE_OF = re.compile(
     rf"(?i)(?={_SHARE})[\d.]+ ?% ?(?:[a-z-]+ ){{0,2}}?{_MATERIAL}(?: {_MATERIAL})?"
 )
 _LEAD_IN = re.compile(r"(?i)^(?:features|featuring|includes|has|with) ")
+_HAVING = re.compile(
+    r"(?:It|They|(?:The|This|These|Our) (.+?)) (?:has|have|comes? with"
+    r"|(?:feature|offer|boast|include|incorporate|provide|present)s?) (.+)"
+)
+# After "has", these begin a verb. After "offers", they begin a person.
+_NO_THING = re.compile(
+    r"(?:to|never|always|long been|already|become|got|\w+(?:ed|en|wn) (?:a|an|the|in|to|into|as)"
+    r"|any(?:one|body)|every(?:one|body)|them|as|itself)\b"
+)
+_CLAUSE = re.compile(r"[;:–—(]| - |\b(?:that|which|while|but|if|unless|although|except|not)\b")
 _LABELLED = re.compile(r"([^\W\d][\w /&()-]{0,30}?) ?: (.+)")
 _MEASURE = re.compile(
     r"(?i)((?:\w+ )?(?:length|width|height|depth|diameter|weight|capacity|volume|dimensions|inseam"
@@ -76,15 +89,18 @@ def _bare(sentence: str) -> str:
     return sentence if re.search(r"\.[A-Z]\.$", sentence) else sentence.rstrip(".!;, ")
 
 
+def _has_verb(text: str) -> bool:
+    return not _PROSE.isdisjoint(words(text)) or bool(_PROSE_VERB.search(text))
+
+
 def is_prose(sentence: str) -> bool:
     found = words(sentence)
     return (
         len(sentence.split()) > _LONGEST_FEATURE
-        or not _PROSE.isdisjoint(found)
+        or _has_verb(sentence)
         or found[:1] in (["the"], ["a"], ["an"], ["for"])
         or found[1:2] == ["to"]
         or sentence.endswith(("!", "?", ":"))
-        or bool(_PROSE_VERB.search(sentence))
     )
 
 
@@ -130,6 +146,32 @@ def _restates(fragment: str, pairs: Sequence[Pair]) -> bool:
     return not things.isdisjoint(map(stem, head)) or (colours > 1 and found[0] in COLOURS)
 
 
+def _possession(text: str, pairs: Sequence[Pair]) -> str | None:
+    """The "a storm flap" of "The Fen Coat has a storm flap", if it is said of this product."""
+    if not (match := _HAVING.fullmatch(text)):
+        return None
+    subject, thing = words(match[1] or ""), match[2]
+    names = {stem(w) for n, value in pairs if is_title(n) or is_kind(n) for w in words(value)}
+    subject = list(takewhile(lambda word: word not in ("by", "from", "in"), subject))
+    is_product = not subject or (stem(subject[-1]) in names and not _CLAUSE.search(match[1]))
+    is_thing = not (_NO_THING.match(thing) or _CLAUSE.search(thing) or _has_verb(thing))
+    return thing if is_product and is_thing and len(thing.split()) <= _LONGEST_VALUE else None
+
+
+def _entries(text: str) -> list[str]:
+    parts = re.split(r", (?:and )?", text)
+    return parts if all(" " in part for part in parts) else [text]  # "padded, adjustable straps"
+
+
+def _is_list_of_things(sentence: str) -> bool:
+    """A list may be longer than a fragment, if no entry is prose or has a verb."""
+    parts = _entries(sentence)
+    if len(parts) < 2 or any(is_prose(part) or re.search(r"[%:—]", part) for part in parts):
+        return False
+    labels = [structure(part).split() for part in parts]
+    return all(own[:1] == ["NP"] and set(own) <= {"NP", "PP", "QP"} for own in labels)
+
+
 def sentence_facts(sentence: str, pairs: Sequence[Pair]) -> list[Pair]:
     """What one sentence states, whether or not `pairs` have it already."""
     text = _bare(sentence)
@@ -138,15 +180,14 @@ def sentence_facts(sentence: str, pairs: Sequence[Pair]) -> list[Pair]:
     if entry := _entry(text):
         return [entry]
     found = [("made in", place) for place in _ORIGIN.findall(sentence)]
-    if found or is_prose(_LEAD_IN.sub("", sentence)):
+    if not found and (thing := _possession(text, pairs)):
+        return [(FEATURE, thing)]
+    listed = _LEAD_IN.sub("", sentence)
+    if found or (is_prose(listed) and not _is_list_of_things(listed)):
         return found + [("material", share) for share in _MADE_OF.findall(sentence)]
     if _restates(text, pairs):
         return []
-    parts = re.split(r", (?:and )?", _LEAD_IN.sub("", text))
-    listed = all(" " in part for part in parts)  # and not "padded, adjustable straps"
-    return [
-        (FEATURE, _uncapitalised(part)) for part in (parts if listed else [_LEAD_IN.sub("", text)])
-    ]
+    return [(FEATURE, _uncapitalised(part)) for part in _entries(_LEAD_IN.sub("", text))]
 
 
 def _kind(attribute: str) -> str:

@@ -47,6 +47,21 @@ COAT = [("Title", "Fen Coat"), ("Vendor", "Orrow & Tam"), ("Color", "Navy")]
             'Weight: 1.10 kg\nLength approx. 32"\nDry clean only',
             [("weight", "1.10 kg"), ("length", '32"'), ("care", "dry clean only")],
         ),
+        (
+            "The Fen Coat by Orrow & Tam has a storm flap. It comes with a spare button.",
+            [("feature", "a storm flap"), ("feature", "a spare button")],
+        ),
+        (
+            "Side angled pockets at front, front single button pockets, single interior pocket.",
+            [
+                ("feature", "side angled pockets at front"),
+                ("feature", "front single button pockets"),
+                ("feature", "single interior pocket"),
+            ],
+        ),
+        ("The matching hat has a bobble. This coat has earned a name. It has to be seen.", []),
+        ("This coat has a hood, but not in small sizes.", []),
+        ("Climb every mountain, or walk to the shops, in the all-purpose Fen Coat.", []),
         ("Orrow and Tam. Color Navy. Colour: Black. Warm wool coat.", []),
         ("The Fen Coat makes a statement. You will love its pockets!", []),
         ("Also available in Red. Ann is wearing a size 8. Free shipping. 20% off today.", []),
