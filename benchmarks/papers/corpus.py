@@ -17,6 +17,7 @@ from .workspace import SEED, Job, Result, Workspace
 FILE = str(CORPUS / "product_voices.jsonl")
 STEPS, BATCH_SIZE = 1000, 8  # two passes
 PAIRED = ("faithful", "style_accuracy", "both", "coverage", "rouge_l")
+_RATED = 40  # texts that are kept with the result, for blind reading
 _FRAMES = {
     "formal": ("The {} is available.", " Its {} is {}."),
     "casual": ("Check out the {}!", " You'll love that its {} is {}!"),
@@ -143,7 +144,9 @@ def _run(name: str, system: System, space: Workspace) -> Result:
     write, budget = system(space, rows)
     texts, seconds = space.texts(f"corpus-{name}", write)
     found = copy_measures(texts, rows, splits()["train"])
-    return summary(found, PAIRED) | {"seconds_a_text": seconds, "budget": budget}
+    rated = random.Random(SEED).sample(range(len(rows)), min(_RATED, len(rows)))
+    sample = {f"{rows[at].id} {rows[at].style}": texts[at] for at in rated}
+    return summary(found, PAIRED) | {"seconds_a_text": seconds, "budget": budget, "sample": sample}
 
 
 _SYSTEMS: dict[str, System] = {

@@ -26,6 +26,7 @@ from .workspace import SEED, Job, Result, Workspace
 
 _STEPS, _BATCH_SIZE = 800, 16
 _SWEPT = 200  # headlines for each γ
+_RATED = 40  # texts that are kept with the result, for blind reading
 Rewriter = Callable[[Sequence[str]], list[str]]
 System = Callable[[Workspace], tuple[Rewriter, Result]]
 
@@ -119,7 +120,9 @@ def _compare(name: str, system: System, space: Workspace, count: int | None = No
     sources = random.Random(SEED).sample(sources, min(count, len(sources))) if count else sources
     texts, seconds = space.texts(f"headlines-{name}", partial(rewrite, sources))
     style = [row.target for row in _pairs(space)]
+    rated = random.Random(SEED).sample(range(len(sources)), min(_RATED, len(sources)))
     return _scored(space, sources, texts, style, "titles") | {
+        "sample": {} if count else {sources[at]: texts[at] for at in rated},
         "seconds_a_text": seconds,
         "budget": budget,
     }

@@ -22,7 +22,7 @@ from modeling_styled2t.sampling import SeededChoice, Start
 from .decoding import Row, Shortlist, decode
 from .guessing import Guesser, Habits, Spellings
 
-_BATCH_SIZE = 16  # larger ones are no faster, and take more memory
+_BATCH_SIZE = 32  # larger ones are no faster, and take more memory
 _logger = logging.getLogger("tonewright")
 
 
