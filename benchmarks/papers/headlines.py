@@ -188,7 +188,7 @@ _SYSTEMS: dict[str, System] = {
     "why-in-front": lambda space: (lambda sources: [f"Why {source}" for source in sources], {}),
     "bart-r": _rewarded,
     "prompted": _prompted,
-    "starter": lambda space: (_by_pipeline(tonewright.load("headline-en")), {}),
+    "starter": lambda space: (_by_pipeline(tonewright.load("headline-en", "fast")), {}),
 }
 JOBS: dict[str, Job] = {
     f"headlines/{name}": partial(_compare, name, s) for name, s in _SYSTEMS.items()

@@ -61,7 +61,10 @@ class Workspace:
     def train(
         self, kind: str, name: str, recipe: str | None = None, **settings: Any
     ) -> tuple[Any, Result]:
-        """A pipeline and its budget. Training resumes, and is skipped once it has finished."""
+        """A pipeline and its budget. Training resumes, and is skipped once it has finished.
+
+        A StyleD2T model opens on the stock engine, for its `generate()`.
+        """
         folder, (recipe_class, module) = self.work / name, _KINDS[kind]
         settings |= {
             "output_dir": str(folder),
@@ -74,7 +77,8 @@ class Workspace:
                 read_recipe(recipe_class, recipe and RECIPES / recipe, **settings), resume=True
             )
         log = json.loads((folder / "training_log.json").read_text("utf-8"))
-        return tonewright.load(folder), {"steps": log["steps"], "minutes": log["minutes"]}
+        pipe = tonewright.load(folder, "fast" if kind == "dhst" else "stock")
+        return pipe, {"steps": log["steps"], "minutes": log["minutes"]}
 
     def texts(self, name: str, write: Callable[[], list[str]]) -> tuple[list[str], float]:
         """A system's texts, which are kept, and the CPU seconds that each took."""
