@@ -39,7 +39,7 @@ _MATERIAL = rf"(?:{'|'.join(sorted(MATERIALS))})\b"
 _MADE_OF = re.compile(
     rf"(?i)(?={_SHARE})[\d.]+ ?% ?(?:[a-z-]+ ){{0,2}}?{_MATERIAL}(?: {_MATERIAL})?"
 )
-_LEAD_IN = re.compile(r"(?i)^(?:features|featuring|includes|has|with) ")
+_LEAD_IN = re.compile(r"(?i)^(?:features|featuring|includes|offers|provides|has|with) ")
 _HAVING = re.compile(
     r"(?:It|They|(?:The|This|These|Our) (.+?)) (?:has|have|comes? with"
     r"|(?:feature|offer|boast|include|incorporate|provide|present)s?) (.+)"
@@ -169,7 +169,7 @@ def _is_list_of_things(sentence: str) -> bool:
     if len(parts) < 2 or any(is_prose(part) or re.search(r"[%:—]", part) for part in parts):
         return False
     labels = [structure(part).split() for part in parts]
-    return all(own[:1] == ["NP"] and set(own) <= {"NP", "PP", "QP"} for own in labels)
+    return all(own[:1] == ["NP"] and set(own) <= {"NP", "PP"} for own in labels)
 
 
 def sentence_facts(sentence: str, pairs: Sequence[Pair]) -> list[Pair]:

@@ -48,7 +48,7 @@ class _Opening:
         return " ".join([word for word in words(self.text) if word not in ("by", "from")][:4])
 
 
-def _is_plural(title: str) -> bool:
+def is_plural(title: str) -> bool:
     return bool(re.search(r"[^s]s$", title.split(" in ")[0]))
 
 
@@ -63,9 +63,7 @@ def _opening(sample: Sample, commonness: Commonness) -> _Opening | None:
                 value_of(sample.pairs, is_kind).lower(),
             )
             return (
-                _Opening(text, kind, _is_plural(title), count)
-                if count >= _USUAL and short
-                else None
+                _Opening(text, kind, is_plural(title), count) if count >= _USUAL and short else None
             )
     return None
 
@@ -86,7 +84,7 @@ def lend_openings(samples: Sequence[Sample], commonness: Commonness) -> list[Sam
             opening
             for opening in [*general, *(o for o in openings if kind and o.kind == kind)]
             if uses[opening.gist] < _MOST_USES * len(samples)
-            and opening.plural == _is_plural(title)
+            and opening.plural == is_plural(title)
             and (_MAKER not in opening.text or (maker and not occurrences(sample.text, maker)))
         ]
         if title and sample.text and suitable and not occurrences(sample.text, title):

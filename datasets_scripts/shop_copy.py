@@ -18,6 +18,7 @@ from modeling_styled2t.pairs import Pair, is_title
 from modeling_styled2t.vocabulary import input_words
 
 from .completion import complete
+from .frames import frame_features
 from .mining import FEATURE, is_prose, is_shop_talk, sentence_facts, sentences
 from .openings import lend_openings, named_in_full, value_of
 from .samples import Sample
@@ -63,11 +64,12 @@ class _Voice:
         seen: set[str] = set()
         for sample, row in zip(samples, parsed, strict=True):
             own = set(map(stem, input_words(sample.pairs)))
+            lists = [s for s in row if s.facts and not _is_told(s)]
             listed.update(
-                {stem(w) for s in row for _, value in s.facts for w in words(value)} | own
+                {stem(w) for s in lists for _, value in s.facts for w in words(value)} | own
             )
             for sentence in row:
-                if not (sentence.facts or sentence.text in seen or is_shop_talk(sentence.text)):
+                if not (sentence in lists or sentence.text in seen or is_shop_talk(sentence.text)):
                     in_prose.update(set(map(stem, words(sentence.text))) - own)
                 seen.add(sentence.text)
         self._words = {
@@ -154,6 +156,11 @@ def _is_entry(sentence: _Sentence) -> bool:
     }
 
 
+def _is_told(sentence: _Sentence) -> bool:
+    """Whether it gives a feature in prose, whose words may be the voice's."""
+    return sentence.facts[0][0] == FEATURE and not _is_entry(sentence)
+
+
 def ground(samples: Sequence[Sample]) -> tuple[list[Sample], Counter[str]]:
     """Mend the samples that come from a catalogue, and count what was left out."""
     result, dropped = list(samples), Counter[str]()
@@ -168,7 +175,7 @@ def ground(samples: Sequence[Sample]) -> tuple[list[Sample], Counter[str]]:
         ]
         voice = _Voice(own, parsed)
         mended = [_grounded(*both, voice, dropped) for both in zip(own, parsed, strict=True)]
-        mended = lend_openings(mended, voice.commonness)
+        mended = lend_openings(frame_features(mended), voice.commonness)
         if len(own) >= _FEWEST_TO_JUDGE and not re.search(f"[{UNSPACED}]", own[0].text):
             prose = [is_prose(text) for sample in mended for text in sentences(sample.text)]
             mended = complete(mended, in_fragments=2 * sum(prose) < len(prose))

@@ -19,6 +19,7 @@ _AND_MORE = re.compile(r" (?:and|or) (?:even )?(?:above|below|beyond|more|less|u
 _NONSENSE = re.compile(
     r"(?i)\b([a-z]{2,}) \1\b(?!-)|(?<!\.)\.\.(?!\.)|\.{4}|,[,.]"
     r"|\b(?:the|an|our|its)(?:[.,!]| (?:and|is|of)\b(?!-))|\band[.!]"
+    r"|(?-i:(?:^|(?<=[.!?] ))[B-HJ-Z](?= [a-z]))"
 )
 
 

@@ -63,6 +63,7 @@ def test_a_value_is_not_garbled(text, expected):
         ("The is Bora Bora Mug blue.", True),
         ("The Bora Bora Mug.. It is blue.", True),
         ("The Bora Bora Mug is blue and.", True),
+        ("Bora Bora Mug. B blue.", True),
         ("The Bora Bora Mug is ours and is, of course, blue...", False),
     ],
 )

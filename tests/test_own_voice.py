@@ -1,6 +1,7 @@
 """Mining facts from descriptions, and learning a voice from them."""
 
 import json
+from dataclasses import replace
 
 import pytest
 from conftest import shop_rows, write_jsonl
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 
 import tonewright
 from datasets_scripts.completion import complete
+from datasets_scripts.frames import frame_features
 from datasets_scripts.mining import mine_facts
 from datasets_scripts.samples import Sample
 from datasets_scripts.shop_copy import ground
@@ -82,7 +84,7 @@ def shop(count=30):
     for n in range(count):
         name = f"{'BCDFGHJKLM'[n % 10]}{'aeo'[n // 10]}n"
         text = (
-            f"Welcome to our little world.\nThe {name} offers an easy look for Aunt {name}ny. "
+            f"Welcome to our little world.\nThe {name} brings an easy look for Aunt {name}ny. "
             f"It holds {n + 2} pens. Zip closure. {60 + n}% Wool. Shop our collection."
         )
         text = text.replace("Zip closure", "Zip closure" if n % 3 == 0 else f"{name}ish trim")
@@ -91,7 +93,7 @@ def shop(count=30):
 
 def test_a_training_text_holds_no_fact_beyond_its_pairs():
     samples, dropped = ground(list(shop()))
-    assert samples[0].text == "The Ban Coat offers an easy look. Zip closure. 60% Wool."
+    assert samples[0].text == "The Ban Coat brings an easy look. Zip closure. 60% Wool."
     assert samples[0].pairs[1:] == [("feature", "zip closure"), ("material", "60% Wool")]
     assert dropped == {
         "sentences of boilerplate": 60,
@@ -112,6 +114,23 @@ def test_a_text_with_no_title_borrows_a_whole_and_usual_opening():
     assert len(lent) == 5  # 15% of the texts
     assert lent[0].startswith("The Coat 4 offers comfort and style")
     assert lent[0].endswith(". 4% Wool.")
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Fully lined. Side pockets.", "The Tarn Coat boasts side pockets. Fully lined."),
+        ("Elastic waistband at back.", "The Tarn Coat boasts an elastic waistband at back."),
+        ("Princess seaming.", "Princess seaming."),
+    ],
+)
+def test_a_feature_opens_a_nameless_text_in_the_shop_s_frame(text, expected):
+    names = ["Fen Coat", "Beck Coat", "Holm Coat"]
+    texts = {name: f"The {name} boasts a hood." for name in names} | {"Tarn Coat": text}
+    shop = [Sample(None, [("title", n)], t, "ours", None, True) for n, t in texts.items()]
+    mined = [replace(s, pairs=[*s.pairs, *mine_facts(s.text, s.pairs)]) for s in shop]
+    assert frame_features(mined)[-1].text == expected
+    assert frame_features(mined[1:])[-1].text == text  # two uses make no frame
 
 
 @pytest.mark.parametrize(
