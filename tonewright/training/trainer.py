@@ -21,6 +21,26 @@ from .precision import ready_for_bfloat16
 _WEIGHTS = "trained.safetensors"
 _CLOCK = "clock.json"
 _WARM_UP = 0.04  # of the run
+_DAMPED, _UNDAMPED_WIDTH = "to_decoder.weight", 32
+
+
+def _damp(optimizer: Any, weights: list[torch.Tensor]) -> None:
+    """Shorten these matrices' steps in proportion to their width.
+
+    Their output is added to every decoder input. Adam moves all of a row's weights at once, so
+    at LoRA's rate a few steps can make it outweigh the tokens, and the run does not recover.
+    """
+    before: list[torch.Tensor] = []
+
+    def remember(*_: Any) -> None:
+        before[:] = [weight.detach().clone() for weight in weights]
+
+    def shorten(*_: Any) -> None:
+        for weight, old in zip(weights, before, strict=True):
+            weight.data.lerp_(old, max(0, 1 - _UNDAMPED_WIDTH / weight.shape[1]))
+
+    optimizer.register_step_pre_hook(remember)
+    optimizer.register_step_post_hook(shorten)
 
 
 class Clock(TrainerCallback):
@@ -72,6 +92,13 @@ class BudgetedTrainer(Trainer):
 
     def _get_train_sampler(self, train_dataset: Any = None) -> SequentialSampler:
         return SequentialSampler(self.train_dataset)
+
+    def create_optimizer(self, *args: Any, **kwargs: Any) -> Any:
+        is_new, optimizer = self.optimizer is None, super().create_optimizer(*args, **kwargs)
+        if is_new:
+            weights = self.model.named_parameters()
+            _damp(optimizer, [weight for name, weight in weights if name.endswith(_DAMPED)])
+        return optimizer
 
     def create_scheduler(self, num_training_steps: int, optimizer: Any = None) -> Any:
         def factor(step: int) -> float:
