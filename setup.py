@@ -58,6 +58,7 @@ setup(
             "mypy>=2,<3",
             "playwright>=1.50,<2",
             "pytest>=9,<10",
+            "pytest-xdist>=3.6,<4",
             "ruff>=0.17,<0.18",
             "types-PyYAML>=6,<7",
         ],

@@ -7,7 +7,6 @@ GPT-2 reads both versions.
 """
 
 import argparse
-import json
 import random
 import re
 import time
@@ -16,6 +15,7 @@ from statistics import fmean
 from typing import Any
 
 import tonewright
+from benchmarks.reporting import report, write_lines
 
 Rows = list[dict[str, Any]]
 
@@ -64,8 +64,7 @@ def main() -> None:
         name, start = f"{path.parent.name}/{path.name}", time.perf_counter()
         rows = describe(pipe, products)
         files[name] = tally(rows) | {"seconds": round(time.perf_counter() - start)}
-        lines = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
-        (args.texts / f"{path.stem}.jsonl").write_text(lines, encoding="utf-8")
+        write_lines(rows, args.texts / f"{path.stem}.jsonl")
         unguarded = describe(pipe, products[: args.compared], guard=False)
         files[name]["no_warning_unguarded"] = tally(unguarded)["no_warning"]
         guarded, free = guarded + rows[: args.compared], free + unguarded
@@ -75,10 +74,7 @@ def main() -> None:
         name: reader.compute(predictions=[row["text"] for row in rows])["perplexity"]
         for name, rows in (("guarded", guarded), ("unguarded", free))
     }
-    report = json.dumps({"files": files, "perplexity": perplexity}, indent=2)
-    print(report)
-    if args.output:
-        args.output.write_text(report + "\n", encoding="utf-8")
+    report({"files": files, "perplexity": perplexity}, args.output)
 
 
 if __name__ == "__main__":

@@ -8,7 +8,6 @@ A product's colourways are held out together. Training is the plain
 
 import argparse
 import csv
-import json
 import random
 import re
 from collections import Counter
@@ -20,6 +19,7 @@ from typing import Any
 
 import tonewright
 from benchmarks.guard import tally
+from benchmarks.reporting import report, write_lines
 from datasets_scripts.mining import is_shop_talk, mine_facts, sentences
 from datasets_scripts.styled2t_dataset import load_triplets
 from modeling_styled2t.mentions import coverage, occurrences
@@ -107,8 +107,7 @@ def main() -> None:
 
     def in_voice(pipe: Any, style: str, inputs: list[Any], name: str) -> dict[str, Any]:
         rows = pipe(inputs, style=style)
-        lines = "".join(json.dumps(row, ensure_ascii=False) + "\n" for row in rows)
-        (args.folder / f"{name}.jsonl").write_text(lines, encoding="utf-8")
+        write_lines(rows, args.folder / f"{name}.jsonl")
         taken = judge.predict([masked(row["text"], row["pairs"]) for row in rows])
         return tally(rows) | {"taken_for_the_shop": fmean(style == SHOP for style in taken)}
 
@@ -134,10 +133,7 @@ def main() -> None:
             for style in before.processor.styles
         },
     }
-    report = json.dumps(result, indent=2)
-    print(report)
-    if args.output:
-        args.output.write_text(report + "\n", encoding="utf-8")
+    report(result, args.output)
 
 
 if __name__ == "__main__":

@@ -1,12 +1,11 @@
 """Measure a StyleD2T model on the corpus and, if given, on real Shopify exports.
 
-    python benchmarks/starter_copy.py --shopify FOLDER -o benchmarks/results/copy-en.json
+    python -m benchmarks.starter_copy --shopify FOLDER -o benchmarks/results/copy-en.json
 
 Every figure is from one pass with no guard.
 """
 
 import argparse
-import json
 import random
 from dataclasses import asdict
 from pathlib import Path
@@ -14,6 +13,7 @@ from statistics import fmean
 from typing import Any
 
 import tonewright
+from benchmarks.reporting import report, write_lines
 from datasets_scripts.samples import CORPUS
 from datasets_scripts.styled2t_dataset import load_triplets
 from datasets_scripts.triplets import Triplet
@@ -55,8 +55,7 @@ def on_corpus(pipe: Any, split: str, texts_file: Path) -> dict[str, Any]:
         return mean_tau(map(mention_order, texts, [row.data for row in rows]), plans)
 
     texts, plans = generate(pipe, rows, [None] * len(rows))
-    lines = (json.dumps({**asdict(r), "text": t}) + "\n" for r, t in zip(rows, texts, strict=True))
-    texts_file.write_text("".join(lines), encoding="utf-8")
+    write_lines(({**asdict(r), "text": t} for r, t in zip(rows, texts, strict=True)), texts_file)
     return {
         "texts": len(rows),
         **metrics.of_texts(texts),
@@ -79,7 +78,7 @@ def on_shopify(pipe: Any, folder: Path, texts_file: Path) -> dict[str, Any]:
     styles, results = pipe.processor.styles, []
     for index, style in enumerate(styles):
         results += pipe([p.pairs for p in products[index :: len(styles)]], style=style, guard=False)
-    texts_file.write_text("".join(json.dumps(row) + "\n" for row in results), encoding="utf-8")
+    write_lines(results, texts_file)
 
     def faithful(rows: list[dict[str, Any]]) -> float:
         return fmean(r["coverage"] == 1 and not added_numbers(r["text"], r["pairs"]) for r in rows)
@@ -104,10 +103,7 @@ def main() -> None:
     result = {args.split: on_corpus(pipe, args.split, args.texts / f"{args.split}.jsonl")}
     if args.shopify:
         result["shopify"] = on_shopify(pipe, args.shopify, args.texts / "shopify.jsonl")
-    report = json.dumps(result, indent=2)
-    print(report)
-    if args.output:
-        args.output.write_text(report + "\n", encoding="utf-8")
+    report(result, args.output)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """Measure a D-HST model on a file of plain headlines.
 
-    python benchmarks/starter_headline.py FILE -o benchmarks/results/headline-en.json
+    python -m benchmarks.starter_headline FILE -o benchmarks/results/headline-en.json
 
 Rewrites are scored against their sources with the clutter dropped. Each stage's texts are kept
 under --texts, and a stage that has them is not run again.
@@ -20,6 +20,7 @@ import torch
 from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 import tonewright
+from benchmarks.reporting import report, write_lines
 from datasets_scripts.headlines import read_headlines
 from datasets_scripts.style_corpus import CORPUS, read_examples
 from modeling_dhst.clutter import drop_clutter
@@ -31,7 +32,7 @@ Rows = list[dict[str, Any]]
 
 def kept(path: Path, make: Callable[[], Rows]) -> Rows:
     if not path.exists():
-        path.write_text("".join(json.dumps(row) + "\n" for row in make()), encoding="utf-8")
+        write_lines(make(), path)
     return [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
 
 
@@ -148,10 +149,7 @@ def main() -> None:
     args.texts.mkdir(parents=True, exist_ok=True)
     sources = [headline.text for headline in read_headlines(args.file)]
     result = measure(tonewright.load(args.model), sources, args.texts, args.judged, args.asked)
-    report = json.dumps(result, indent=2)
-    print(report)
-    if args.output:
-        args.output.write_text(report + "\n", encoding="utf-8")
+    report(result, args.output)
 
 
 if __name__ == "__main__":

@@ -122,7 +122,7 @@ def run_script(
     parser.add_argument("sources", nargs="+", help="files, folders, or `corpus` for ours")
     parser.add_argument("-o", "--output", type=Path, required=True, help="the folder to write")
     parser.add_argument("--seed", type=int, default=0)
-    parser.add_argument("--license", metavar="ID", help="the data's, for its card")
+    parser.add_argument("--license", metavar="ID", default=None, help="the data's, for its card")
     options = vars(parser.parse_args(argv))
     output, licence = options.pop("output"), options.pop("license")
     try:

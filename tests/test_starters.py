@@ -56,7 +56,6 @@ def test_the_readme_shows_real_output(capsys, monkeypatch):
 @pytest.mark.parametrize("page", ["README.md", "docs/reference.md"])
 def test_a_page_s_snippets_run(page, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setattr("transformers.dynamic_module_utils.HF_MODULES_CACHE", str(tmp_path))
     names = {}
     for kind, code in re.findall(
         r"(?ms)^```(sh|python)\n(.*?)^```", (ROOT / page).read_text("utf-8")

@@ -106,7 +106,7 @@ def test_a_product_in_two_voices_with_its_plan(page):
         expect(page.locator("#graph")).to_contain_text(part)
     page.get_by_label("Attributes").fill(MARKUP)
     click(page, "Write")
-    expect(page.get_by_role("alert")).to_contain_text(MARKUP)
+    expect(page.get_by_role("status").filter(has_text="Line 1")).to_contain_text(MARKUP)
 
 
 def test_a_catalogue_comes_back_finished(page, tmp_path):

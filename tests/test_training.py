@@ -201,7 +201,7 @@ def test_an_adapter_equals_the_merged_model_and_checks_its_base(recipe, tmp_path
     train(recipe)
     train(adapter)
     folder = Path(adapter.output_dir).rename(tmp_path / "moved")
-    assert {path.suffix for path in folder.iterdir()} == {".json", ".safetensors", ".yaml"}
+    assert {path.suffix for path in folder.iterdir()} == {".json", ".md", ".safetensors", ".yaml"}
     tonewright.export(folder, tmp_path / "exported")
     exported = load_file(tmp_path / "exported" / "model.safetensors")
     torch.testing.assert_close(exported, weights(recipe), rtol=1e-3, atol=1e-4)

@@ -13,6 +13,7 @@ import torch
 from transformers import AutoTokenizer, BartForConditionalGeneration
 
 import tonewright
+from benchmarks.reporting import write_lines
 from tonewright.training import dhst, styled2t
 from tonewright.training.recipe import DHSTRecipe, StyleD2TRecipe, read_recipe
 
@@ -55,7 +56,7 @@ class Workspace:
 
     def write_rows(self, name: str, rows: Iterable[Mapping[str, Any]]) -> str:
         path = self.work / f"{name}.jsonl"
-        path.write_text("".join(json.dumps(r, ensure_ascii=False) + "\n" for r in rows), "utf-8")
+        write_lines(rows, path)
         return str(path)
 
     def train(

@@ -91,7 +91,11 @@ class Card:
             "library_name": "tonewright" if adapter else "transformers",
             "pipeline_tag": about.pipeline_tag,
         }
-        usual = {"license": "unknown", "tags": ["tonewright", kind], "inference": False}
+        usual: dict[str, Any] = {
+            "license": "unknown",
+            "tags": ["tonewright", kind],
+            "inference": False,
+        }
         metadata = usual | self.metadata | metadata
         if indices := metadata.get("model-index"):
             metadata["model-index"] = [index | {"name": name} for index in indices]
