@@ -1,7 +1,6 @@
 """Run the jobs that have no result yet. Several processes may share one work folder."""
 
 import argparse
-import json
 import sys
 import traceback
 from fnmatch import fnmatch
@@ -10,9 +9,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from . import ablations, chinese, clicks, corpus, headlines, restaurants
-from .workspace import SEED, Workspace, hardware
+from .workspace import RESULTS, SEED, Workspace, hardware, store
 
-RESULTS = Path(__file__).parents[1] / "results" / "papers"
 JOBS = corpus.JOBS | restaurants.JOBS | chinese.JOBS | ablations.JOBS | headlines.JOBS | clicks.JOBS
 # Jobs that use one trained model take one lock.
 _SHARED = {"corpus/ours-unguarded": "corpus/ours"} | {
@@ -24,9 +22,7 @@ def _run(name: str, space: Workspace, path: Path) -> None:
     with FileLock(space.work / f"{_SHARED.get(name, name).replace('/', '-')}.lock", timeout=0):
         if not path.exists():
             print(f"== {name}", flush=True)
-            result = JOBS[name](space) | {"seed": SEED, "hardware": hardware()}
-            path.parent.mkdir(parents=True, exist_ok=True)
-            path.write_text(json.dumps(result, indent=1, ensure_ascii=False) + "\n", "utf-8")
+            store(JOBS[name](space) | {"seed": SEED, "hardware": hardware()}, path)
 
 
 def main() -> int:

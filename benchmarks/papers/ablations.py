@@ -6,7 +6,7 @@ from pathlib import Path
 
 from modeling_styled2t.configuration_styled2t import ABLATIONS
 
-from .copy_scores import NO_DROPOUT, copy_measures, summary, written
+from .copy_scores import NO_DROPOUT, copy_measures, spelt, summary, written
 from .corpus import FILE, PAIRED, splits
 from .workspace import Job, Result, Workspace
 
@@ -27,12 +27,12 @@ def _run(bias: str, ablation: str | None, name: str, space: Workspace) -> Result
         "styled2t",
         name,
         data=[space.write_rows(f"{name}-data", biased)],
-        start=space.bart(small=True),
+        start=space.bart(shallow=True, texts=spelt(splits()["train"], splits()["test"])),
         ablation=ablation,
-        model=NO_DROPOUT,
+        model=NO_DROPOUT | {"style_layers": 1, "centre_distance": "sum"},
         steps=_STEPS,
         pseudo_start=0.4,
-        pseudo_every=8,
+        pseudo_every=5,
     )
     rows = space.few([row for row in splits()["test"] if row.style != seen[row.id]])
     texts, _ = space.texts(name, partial(written, pipe, rows))

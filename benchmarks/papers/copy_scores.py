@@ -1,10 +1,11 @@
 """What the StyleD2T experiments share: writing a test set, and the paper's four measures."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import tonewright
 from datasets_scripts.triplets import Triplet
+from modeling_styled2t.pairs import attribute_name
 from tonewright.scorer.bootstrap import interval
 from tonewright.scorer.items import Item
 from tonewright.scorer.measures import Measure, measures
@@ -12,6 +13,14 @@ from tonewright.scorer.measures import Measure, measures
 from .workspace import Result
 
 NO_DROPOUT = {"dropout": 0.0, "attention_dropout": 0.0, "activation_dropout": 0.0}
+
+
+def spelt(training: Sequence[Triplet], test: Sequence[Triplet]) -> Iterator[str]:
+    """What a narrowed vocabulary has to hold: the training texts, and all the inputs."""
+    for row in training:
+        yield row.target
+    for name, value in {pair for row in (*training, *test) for pair in row.data}:
+        yield from (attribute_name(name), attribute_name(name).lower(), value, value.lower())
 
 
 def written(pipe: Any, rows: Sequence[Triplet], **settings: Any) -> list[str]:

@@ -32,7 +32,7 @@ def splits() -> dict[str, list[Triplet]]:
     return load_triplets([FILE])
 
 
-def _listed(row: Triplet) -> str:
+def listed(row: Triplet) -> str:
     return " | ".join(f"{attribute_name(name)}: {value}" for name, value in row.data)
 
 
@@ -81,16 +81,16 @@ def _paper(space: Workspace, rows: list[Triplet]) -> tuple[Callable[[], list[str
 
 
 def _style_token(space: Workspace, rows: list[Triplet]) -> tuple[Callable[[], list[str]], Result]:
-    pairs = [(f"{row.style} | {_listed(row)}", row.target) for row in splits()["train"]]
+    pairs = [(f"{row.style} | {listed(row)}", row.target) for row in splits()["train"]]
     bart = PlainBart(space, "corpus-style-token", pairs, STEPS, BATCH_SIZE)
-    return partial(bart, [f"{row.style} | {_listed(row)}" for row in rows]), bart.budget
+    return partial(bart, [f"{row.style} | {listed(row)}" for row in rows]), bart.budget
 
 
 def _two_stages(space: Workspace, rows: list[Triplet]) -> tuple[Callable[[], list[str]], Result]:
     """One BART writes formal text and another restyles it. They share the budget."""
     train = splits()["train"]
     formal = {row.id: row for row in train if row.style == "formal"}
-    writing = [(_listed(row), row.target) for row in formal.values()]
+    writing = [(listed(row), row.target) for row in formal.values()]
     restyling = [
         (f"{r.style} | {formal[r.id].target}", r.target) for r in train if r.style != "formal"
     ]
@@ -98,7 +98,7 @@ def _two_stages(space: Workspace, rows: list[Triplet]) -> tuple[Callable[[], lis
     styler = PlainBart(space, "corpus-restyler", restyling, STEPS - STEPS // 3, BATCH_SIZE)
 
     def write() -> list[str]:
-        both = list(zip(rows, writer(list(map(_listed, rows))), strict=True))
+        both = list(zip(rows, writer(list(map(listed, rows))), strict=True))
         styled = iter(
             styler([f"{row.style} | {text}" for row, text in both if row.style != "formal"])
         )
@@ -113,8 +113,8 @@ def _prompted(space: Workspace, rows: list[Triplet]) -> tuple[Callable[[], list[
     prompts = [
         (
             task.format(row.style),
-            [(_listed(e), e.target) for e in rng.sample(styles[row.style], 3)],
-            _listed(row),
+            [(listed(e), e.target) for e in rng.sample(styles[row.style], 3)],
+            listed(row),
         )
         for row in rows
     ]

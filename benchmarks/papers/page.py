@@ -11,9 +11,8 @@ from matplotlib.figure import Figure
 from tonewright.scorer.bootstrap import compare
 from tonewright.scorer.measures import Measure
 
-from .workspace import Result
+from .workspace import RESULTS, Result
 
-RESULTS = Path(__file__).parents[1] / "results" / "papers"
 DOCS = Path(__file__).parents[2] / "docs"
 _SLOT = re.compile(r"(?m)^\{(\w+) ([\w-]+)(?:: (.*))?\}$")
 _NAMES = json.loads(Path(__file__).with_name("names.json").read_text("utf-8"))

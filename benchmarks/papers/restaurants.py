@@ -17,7 +17,7 @@ from tonewright.cli.score import read_synonyms
 from tonewright.scorer.items import Item, read_items
 from tonewright.scorer.measures import Measure, measures
 
-from .copy_scores import NO_DROPOUT, copy_measures, summary, written
+from .copy_scores import NO_DROPOUT, copy_measures, spelt, summary, written
 from .workspace import SEED, Job, Result, Workspace
 
 SYNONYMS = read_synonyms(str(Path(__file__).with_name("restaurant_synonyms.yaml")))
@@ -86,14 +86,15 @@ def _e2e(system: str, space: Workspace) -> Result:
         clean = [row for row, count in zip(train, faults, strict=True) if not count]
         data = _training_file(space, "e2e-data", space.few(clean, 200))
         settings: Result = {
-            "model": NO_DROPOUT | {"style_layers": 1},
+            "model": NO_DROPOUT | {"style_source": "learnable"},
             "per_style": 16,
             "swap_rate": 0,
         }
-        pipe, budget = space.train(
-            "styled2t", "e2e", data=[data], start=space.bart(), steps=1500, **settings
-        )
         rows = [Triplet("", list(item.pairs), "", "", train[0].style, []) for item in items]
+        start = space.bart(texts=spelt(train, rows))
+        pipe, budget = space.train(
+            "styled2t", "e2e", data=[data], start=start, steps=1000, **settings
+        )
         texts, _ = space.texts("e2e", partial(written, pipe, rows, num_beams=5, max_length=90))
         items = [replace(item, text=text) for item, text in zip(items, texts, strict=True)]
     found = {
@@ -123,8 +124,9 @@ def _personage(system: str, space: Workspace) -> Result:
             "swap_rate": 0,
             "pseudo_every": 200,
         }
+        start = space.bart(texts=spelt(train, test))
         pipe, budget = space.train(
-            "styled2t", "personage", data=[data], start=space.bart(), steps=1500, **settings
+            "styled2t", "personage", data=[data], start=start, steps=1500, **settings
         )
         test = space.few(test)
         texts, _ = space.texts(

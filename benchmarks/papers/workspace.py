@@ -10,17 +10,21 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
-from transformers import AutoTokenizer, BartForConditionalGeneration
+from datasets.fingerprint import Hasher
+from filelock import FileLock
 
 import tonewright
 from benchmarks.reporting import write_lines
 from tonewright.training import dhst, styled2t
+from tonewright.training.precision import has_bfloat16
 from tonewright.training.recipe import DHSTRecipe, StyleD2TRecipe, read_recipe
+
+from .smaller import save_smaller
 
 BART = "facebook/bart-base"
 RECIPES = Path(__file__).parents[2] / "examples" / "recipes"
+RESULTS = Path(__file__).parents[1] / "results" / "papers"
 SEED = 0
-_KEPT_LAYERS = (0, 2, 5)
 _KINDS: dict[str, Any] = {"styled2t": (StyleD2TRecipe, styled2t), "dhst": (DHSTRecipe, dhst)}
 Result = dict[str, Any]
 Row = TypeVar("Row")
@@ -40,18 +44,15 @@ class Workspace:
     def few(self, rows: Sequence[Row], count: int = 8) -> list[Row]:
         return list(rows[:: max(1, len(rows) // count)] if self.quick else rows)
 
-    def bart(self, small: bool = False) -> str:
-        """BART-base, or a folder with three of its six layers on each side."""
-        folder = self.work / "bart-small"
-        if not (small or self.quick):
+    def bart(self, shallow: bool = False, texts: Iterable[str] | None = None) -> str:
+        """BART-base, perhaps with half of its layers, or with only the tokens of `texts`."""
+        shallow, known = shallow or self.quick, None if texts is None else sorted(set(texts))
+        if not shallow and known is None:
             return BART
-        if not (folder / "tokenizer.json").exists():
-            model = BartForConditionalGeneration.from_pretrained(BART)
-            for side in (model.model.encoder, model.model.decoder):
-                side.layers = torch.nn.ModuleList(side.layers[at] for at in _KEPT_LAYERS)
-            model.config.encoder_layers = model.config.decoder_layers = len(_KEPT_LAYERS)
-            model.save_pretrained(folder)
-            AutoTokenizer.from_pretrained(BART).save_pretrained(folder)
+        folder = self.work / f"bart-{Hasher.hash((shallow, known))}"
+        with FileLock(f"{folder}.lock"):
+            if not (folder / "tokenizer.json").exists():
+                save_smaller(BART, folder, shallow, known)
         return str(folder)
 
     def write_rows(self, name: str, rows: Iterable[Mapping[str, Any]]) -> str:
@@ -95,9 +96,16 @@ class Workspace:
 Job = Callable[[Workspace], Result]
 
 
+def store(result: Result, path: Path) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(json.dumps(result, indent=1, ensure_ascii=False) + "\n", "utf-8")
+
+
 def hardware() -> str:
+    precision = "bfloat16" if has_bfloat16() else "float32"
     if torch.cuda.is_available():
-        return torch.cuda.get_device_name()
+        return f"{torch.cuda.get_device_name()}, {precision}"
     info = Path("/proc/cpuinfo")
     found = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
-    return f"{found[1] if found else platform.machine()}, {torch.get_num_threads()} thread(s)"
+    name = found[1] if found else platform.machine()
+    return f"{name}, {torch.get_num_threads()} thread(s), {precision}"
