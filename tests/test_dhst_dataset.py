@@ -73,7 +73,15 @@ def test_engagement_as_sites_show_it(tmp_path):
 @pytest.mark.parametrize(
     ("styled", "sentence", "plain"),
     [
-        ("Here's Why Fen Is Buying the Mug!", False, "Fen Buying Mug"),
+        ("Here's Why Fen Is Buying the Mug!", False, "Fen Buys Mug"),
+        ("How Fen Is Making a Mug", False, "Fen Makes Mug"),
+        ("Mills are cutting the price", False, "Mills cut price"),
+        ("Fen has tried a new glaze", False, "Fen tries new glaze"),
+        ("Fen is pushing a mug that is selling", False, "Fen pushes mug that is selling"),
+        ("Why Fen Will Open a Shop", False, "Fen to Open Shop"),
+        ("Fen says it will grow", False, "Fen says it will grow"),
+        ("Fen is something else", False, "Fen is something else"),
+        ("How Safe Is Fen Glazing?", False, "How Safe Is Fen Glazing?"),
         ("After a Loss, Fen Won't Grow", False, "Fen will not Grow After Loss"),
         ("lol u don't wanna know!!", True, "You do not want to know."),
     ],
