@@ -9,7 +9,7 @@ _WORD = re.compile(r"(?<![\w'’])\w+(?:['’.&]\w+)*|(?<=['‘])(?<!\w['‘])\w
 _OPENS = re.compile(r"(?:^|[:?!;]\s|\w\w\.\s|\s[-–—]\s?)['‘\"“(]*$")
 _POSSESSIVE = re.compile(r"['’][sS]$")
 _LETTERED = re.compile(r"(?i)\b(?:series|class|type|vitamin|hepatitis|group|grade) $")
-_HANDLES = ("@", "#", "/", ".")  # what follows one of these keeps its spelling
+_HANDLES = ("@", "#", "/", ".", "*", "$")  # what follows one of these keeps its spelling
 _NAME_PART = 3  # after a name, a word is part of it unless it is this much commoner in lower case
 
 

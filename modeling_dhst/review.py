@@ -6,12 +6,13 @@ from itertools import pairwise
 
 from .facts import fact_faults
 from .grammar import grammar_faults
-from .lexicon import ARTICLES, GRAVE, NUMBER_WORDS, PLAYFUL, TIMES
+from .lexicon import ARTICLES, BE, GRAVE, NUMBER_WORDS, PLAYFUL, TIMES
 from .signs import signs
 from .structures import Tagger
 from .words import Alignment, read_words
 
 _DANGLING = ARTICLES | {"and", "as", "of", "its", "their", "that", ":", ",", "-"}
+_SUBORDINATORS = frozenset({"as", "after", "before", "when", "while", "because"})
 
 
 @dataclass(frozen=True)
@@ -39,6 +40,8 @@ def _form_faults(both: Alignment) -> Iterator[str]:
         yield "is unfinished"
     if new[:1] != old[:1] and new[:1] in (["and"], ["but"], ["or"]):
         yield "begins in mid-sentence"
+    if _lacks_main_clause(both):
+        yield "has no main clause"
     if ("an", "own") in pairwise(new):
         yield "misplaces an article"
     if any(word.is_form_of(GRAVE) for word in both.old):
@@ -47,6 +50,19 @@ def _form_faults(both: Alignment) -> Iterator[str]:
             yield "is too playful for grave news"
     if not _answer_fits(both):
         yield "does not answer its own question"
+
+
+def _lacks_main_clause(both: Alignment) -> bool:
+    """As in "When Fen Raises the Price" and "Why Fen to Buy a Mill"."""
+    old, new = ([word.key for word in words] for words in (both.old, both.new))
+    if not old or not new or new[0] == old[0]:
+        return False
+    if new[0] in _SUBORDINATORS:
+        return all(word.clause == 0 for word in both.new) and "?" not in new
+    verb = next((at for at, word in enumerate(both.old) if word.label == "VP"), 0)
+    if new[0] not in ("why", "how") or not verb or old[verb] != "to":
+        return False
+    return (old[verb - 1], "to") in pairwise(new) and {"will", *BE}.isdisjoint(new)
 
 
 def _answer_fits(both: Alignment) -> bool:

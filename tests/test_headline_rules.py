@@ -160,6 +160,26 @@ def test_a_frame_alone_is_no_rewrite():
     assert faults("Norvane buys Pelt Labs", framed) == ["is the source with a frame stuck on"]
 
 
+@pytest.mark.parametrize(
+    ("source", "rewrite", "whole"),
+    [
+        ("Norvane raises price", "When Norvane Raises the Price", False),
+        ("Norvane raises price as costs grow", "As Costs Grow, Norvane Raises the Price", True),
+        ("Norvane to raise price in May", "When Will Norvane Raise the Price? In May", True),
+        ("Norvane to buy mill", "Why Norvane to Buy a Mill", False),
+        ("Norvane to buy mill", "Why Norvane Plans to Buy a Mill", True),
+        ("Norvane to buy mill", "Why Norvane Will Buy a Mill", True),
+        ("When mills go quiet", "When the Mills Go Quiet", True),
+    ],
+)
+def test_a_rewrite_needs_a_main_clause(source, rewrite, whole):
+    assert ("has no main clause" not in faults(source, rewrite)) == whole
+
+
+def test_a_masked_word_gets_one_capital():
+    assert CASING.title("a d*mn fine mug") == "A D*mn Fine Mug"
+
+
 def test_the_model_sees_capitals_on_names_alone():
     source = "Apple to buy new NASA phone"
     running = CASING.running("Why Apple Is Buying a New NASA Phone", source)
