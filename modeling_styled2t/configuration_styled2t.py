@@ -47,6 +47,8 @@ class StyleD2TConfig(BartConfig):
         style_source: "masked" (Eq. 11), "mean" for no mask, or a "fixed" or "learnable" vector.
         style_layers: Depth of the style encoder, at most the data encoder's [6].
         style_in_decoder: The style vector is also added to every decoder input [False].
+        style_strength: Outside training, a style vector lies this many times as far from the mean
+            of all styles [1].
         centre_distance: Eq. 14's squared distance, averaged or summed over dimensions.
         loss_unit: Generation and planning losses are averaged over each "token" ["text"].
         plan_weight, classifier_weight, centre_weight, pseudo_weight: Eq. 19's α, β, γ and δ.
@@ -68,6 +70,7 @@ class StyleD2TConfig(BartConfig):
     style_source: str = "masked"
     style_layers: int = 3
     style_in_decoder: bool = True
+    style_strength: float = 1.0
     centre_distance: str = "mean"
     loss_unit: str = "token"
     plan_weight: float = 1.0

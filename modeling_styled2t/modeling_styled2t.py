@@ -165,6 +165,9 @@ class StyleD2TModel(BartPreTrainedModel, GenerationMixin):
     ) -> StyleD2TMemory:
         """Read the style, plan the pairs, and encode them in that order (Eq. 8)."""
         style = self.style(self.model.shared, reference_ids, reference_mask, style_ids)
+        if self.config.style_strength != 1 and not self.training:
+            middle = self.style.centres.mean(0).to(style.dtype)
+            style = middle + self.config.style_strength * (style - middle)
         nothing = torch.full_like(attribute_ids, IGNORE)
         context = (self.model.shared(input_ids), pair_ids, edges, attribute_ids, style)
         tokens, order, plan_nll = self.planner(*context, nothing if plan is None else plan)

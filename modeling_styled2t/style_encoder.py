@@ -46,6 +46,10 @@ class StyleTable(nn.Module):
         self.vectors = nn.Embedding(config.num_styles, config.d_model)
         self.learnable = config.style_source == "learnable"
 
+    @property
+    def centres(self) -> Tensor:
+        return self.vectors.weight
+
     def forward(
         self, embed: Callable[[Tensor], Tensor], ids: Tensor, mask: Tensor, style_ids: Tensor
     ) -> Tensor:

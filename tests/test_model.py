@@ -27,6 +27,15 @@ def reached(model, loss):
     return {name for name, p in model.named_parameters() if p.grad is not None and p.grad.any()}
 
 
+@pytest.mark.parametrize("source", ["masked", "learnable"])
+def test_style_strength_spreads_the_voices_outside_training(make_model, processor, source):
+    model = make_model(style_source=source, style_strength=2.0)
+    model.style.centres.data[:] = torch.tensor([[1.0], [3.0]])
+    inputs = processor(data=[MUG, MUG], style=["plain", "loud"])
+    assert model.eval().encode(**inputs).style[:, 0].tolist() == [0, 4]
+    assert model.train().encode(**inputs).style[:, 0].tolist() == [1, 3]
+
+
 def test_warm_start_keeps_bart_and_initialises_the_rest(bart, model):
     original = BartForConditionalGeneration.from_pretrained(bart).state_dict()
     state = model.state_dict()

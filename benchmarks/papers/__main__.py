@@ -13,9 +13,12 @@ from .workspace import RESULTS, SEED, Workspace, hardware, store
 
 JOBS = corpus.JOBS | restaurants.JOBS | chinese.JOBS | ablations.JOBS | headlines.JOBS | clicks.JOBS
 # Jobs that use one trained model take one lock.
-_SHARED = {"corpus/ours-unguarded": "corpus/ours"} | {
-    n: "headlines/ours" for n in JOBS if n.startswith("gamma/")
-}
+_SHARED = {
+    "corpus/ours-stronger": "corpus/ours",
+    "corpus/ours-unguarded": "corpus/ours",
+    "e2e/mended": "e2e/ours",
+    "personage/longer": "personage/ours",
+} | {n: "headlines/ours" for n in JOBS if n.startswith("gamma/")}
 
 
 def _run(name: str, space: Workspace, path: Path) -> None:

@@ -117,12 +117,12 @@ def _run(space: Workspace) -> Result:
         "chinese-data", [*space.few(rows, 60), *space.few(list(_reviews(space, formal)), 60)]
     )
     settings: Result = {
-        "model": NO_DROPOUT | {"style_layers": 1},
+        "model": NO_DROPOUT | {"style_layers": 1, "centre_distance": "sum"},
         "per_style": 4,
         "swap_rate": 0,
         "pseudo_every": 200,
     }
-    settings |= {"lora_rank": 64, "learning_rate": 1e-3, "steps": 2000}
+    settings |= {"lora_rank": 64, "learning_rate": 1e-3, "steps": 1500}
     pipe, budget = space.train(
         "styled2t", "chinese", data=[data], start=_chinese_bart(space), **settings
     )

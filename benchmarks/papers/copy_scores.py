@@ -24,12 +24,12 @@ def spelt(training: Sequence[Triplet], test: Sequence[Triplet]) -> Iterator[str]
 
 
 def written(pipe: Any, rows: Sequence[Triplet], **settings: Any) -> list[str]:
-    """By `generate()` with no guard, as in the paper. Each row's style comes from its reference."""
+    """By `generate()` with no guard, as in the paper. A style is named if no reference shows it."""
     order, texts = (
         sorted(range(len(rows)), key=lambda at: len(str(rows[at].data))),
         dict[int, str](),
     )
-    by_name = pipe.model.config.style_source in ("fixed", "learnable")
+    by_name = pipe.model.config.style_source in ("fixed", "learnable") or not rows[0].reference
     for batch in (order[start : start + 32] for start in range(0, len(order), 32)):
         inputs = pipe.processor(
             data=[rows[at].data for at in batch],

@@ -3,16 +3,18 @@
 import random
 from collections.abc import Callable
 from functools import cache, partial
+from typing import Any
 
+import tonewright
 from datasets_scripts.samples import CORPUS
 from datasets_scripts.styled2t_dataset import load_triplets
 from datasets_scripts.triplets import Triplet, by_style
 from modeling_styled2t.pairs import attribute_name, flag_value, is_title
 
 from . import prompted
-from .copy_scores import NO_DROPOUT, copy_measures, summary, written
+from .copy_scores import NO_DROPOUT, copy_measures, spelt, summary, written
 from .plain_bart import PlainBart
-from .workspace import SEED, Job, Result, Workspace
+from .workspace import SEED, Job, Result, Workspace, together
 
 FILE = str(CORPUS / "product_voices.jsonl")
 STEPS, BATCH_SIZE = 1000, 8  # two passes
@@ -36,22 +38,41 @@ def listed(row: Triplet) -> str:
     return " | ".join(f"{attribute_name(name)}: {value}" for name, value in row.data)
 
 
+def _start(space: Workspace) -> str:
+    """Every trained system's BART. Its vocabulary also holds what the baselines' inputs add."""
+    return space.bart(texts=[*spelt(splits()["train"], splits()["test"]), *_FRAMES, "|"])
+
+
+def _voice_by_voice(
+    write: Callable[[str, list[Triplet]], list[str]], rows: list[Triplet]
+) -> list[str]:
+    texts = {style: iter(write(style, own)) for style, own in by_style(rows).items()}
+    return [next(texts[row.style]) for row in rows]
+
+
+def _guarded(pipe: Any, rows: list[Triplet]) -> list[str]:
+    """As the command line writes: each voice is asked for by name."""
+
+    def write(style: str, own: list[Triplet]) -> list[str]:
+        return [result["text"] for result in pipe([row.data for row in own], style=style)]
+
+    return _voice_by_voice(write, rows)
+
+
 def _ours(
-    space: Workspace, rows: list[Triplet], guard: bool
+    space: Workspace, rows: list[Triplet], guard: bool, strength: float = 1
 ) -> tuple[Callable[[], list[str]], Result]:
-    settings: Result = {"model": NO_DROPOUT, "per_style": BATCH_SIZE // 4, "steps": STEPS}
+    settings: Result = {"per_style": BATCH_SIZE // 4, "steps": STEPS}
+    settings["model"] = NO_DROPOUT | {"centre_distance": "sum"}
     pipe, budget = space.train(
-        "styled2t", "corpus-ours", data=[FILE], start=space.bart(), **settings
+        "styled2t", "corpus-ours", data=[FILE], start=_start(space), **settings
     )
+    pipe.model.config.style_strength = strength
+    return partial(_guarded if guard else written, pipe, rows), budget
 
-    def guarded() -> list[str]:
-        texts: dict[tuple[str, str], str] = {}
-        for style, own in by_style(rows).items():
-            results = pipe([row.data for row in own], style=style)
-            texts |= {(row.id, style): r["text"] for row, r in zip(own, results, strict=True)}
-        return [texts[row.id, row.style] for row in rows]
 
-    return guarded if guard else partial(written, pipe, rows), budget
+def _starter(space: Workspace, rows: list[Triplet]) -> tuple[Callable[[], list[str]], Result]:
+    return partial(_guarded, tonewright.load("copy-en", "fast"), rows), {}
 
 
 def _paper(space: Workspace, rows: list[Triplet]) -> tuple[Callable[[], list[str]], Result]:
@@ -73,7 +94,7 @@ def _paper(space: Workspace, rows: list[Triplet]) -> tuple[Callable[[], list[str
         "corpus-paper",
         "styled2t-paper.yaml",
         data=[FILE],
-        start=space.bart(),
+        start=_start(space),
         steps=STEPS,
         **settings,
     )
@@ -82,7 +103,7 @@ def _paper(space: Workspace, rows: list[Triplet]) -> tuple[Callable[[], list[str
 
 def _style_token(space: Workspace, rows: list[Triplet]) -> tuple[Callable[[], list[str]], Result]:
     pairs = [(f"{row.style} | {listed(row)}", row.target) for row in splits()["train"]]
-    bart = PlainBart(space, "corpus-style-token", pairs, STEPS, BATCH_SIZE)
+    bart = PlainBart(space, _start(space), "corpus-style-token", pairs, STEPS, BATCH_SIZE)
     return partial(bart, [f"{row.style} | {listed(row)}" for row in rows]), bart.budget
 
 
@@ -94,8 +115,10 @@ def _two_stages(space: Workspace, rows: list[Triplet]) -> tuple[Callable[[], lis
     restyling = [
         (f"{r.style} | {formal[r.id].target}", r.target) for r in train if r.style != "formal"
     ]
-    writer = PlainBart(space, "corpus-writer", writing, STEPS // 3, BATCH_SIZE)
-    styler = PlainBart(space, "corpus-restyler", restyling, STEPS - STEPS // 3, BATCH_SIZE)
+    writer = PlainBart(space, _start(space), "corpus-writer", writing, STEPS // 3, BATCH_SIZE)
+    styler = PlainBart(
+        space, _start(space), "corpus-restyler", restyling, STEPS - STEPS // 3, BATCH_SIZE
+    )
 
     def write() -> list[str]:
         both = list(zip(rows, writer(list(map(listed, rows))), strict=True))
@@ -104,21 +127,18 @@ def _two_stages(space: Workspace, rows: list[Triplet]) -> tuple[Callable[[], lis
         )
         return [text if row.style == "formal" else next(styled) for row, text in both]
 
-    return write, {name: writer.budget[name] + styler.budget[name] for name in writer.budget}
+    return write, together(writer.budget, styler.budget)
 
 
 def _prompted(space: Workspace, rows: list[Triplet]) -> tuple[Callable[[], list[str]], Result]:
     rng, styles = random.Random(SEED), by_style(splits()["train"])
     task = "Write a short product description in a {} voice. State every fact, and add none."
-    prompts = [
-        (
-            task.format(row.style),
-            [(listed(e), e.target) for e in rng.sample(styles[row.style], 3)],
-            listed(row),
-        )
-        for row in rows
-    ]
-    return partial(prompted.answers, prompts, 100), {}
+
+    def write(style: str, own: list[Triplet]) -> list[str]:
+        examples = [(listed(e), e.target) for e in rng.sample(styles[style], 3)]
+        return prompted.answers(task.format(style), examples, list(map(listed, own)), 120)
+
+    return partial(_voice_by_voice, write, rows), {}
 
 
 def _filled_in(row: Triplet) -> str:
@@ -152,10 +172,13 @@ def _run(name: str, system: System, space: Workspace) -> Result:
 _SYSTEMS: dict[str, System] = {
     "ours": partial(_ours, guard=True),
     "ours-unguarded": partial(_ours, guard=False),
+    "ours-stronger": partial(_ours, guard=True, strength=2),
     "paper": _paper,
     "style-token": _style_token,
     "write-then-restyle": _two_stages,
     "prompted": _prompted,
     "template": _template,
+    "starter": _starter,
+    "references": lambda space, rows: (lambda: [row.target for row in rows], {}),
 }
 JOBS: dict[str, Job] = {f"corpus/{name}": partial(_run, name, s) for name, s in _SYSTEMS.items()}

@@ -77,7 +77,9 @@ def _dhst(space: Workspace, paper: bool) -> tuple[Rewriter, Result]:
 
 def _rewarded(space: Workspace) -> tuple[Rewriter, Result]:
     pairs = [(row.content, row.target) for row in _pairs(space)]
-    bart = PlainBart(space, "headlines-bart-r", pairs, _STEPS, _BATCH_SIZE, Rewards(pairs))
+    bart = PlainBart(
+        space, space.bart(), "headlines-bart-r", pairs, _STEPS, _BATCH_SIZE, Rewards(pairs)
+    )
     return partial(bart, max_length=64), bart.budget
 
 
@@ -88,10 +90,7 @@ def _prompted(space: Workspace) -> tuple[Rewriter, Result]:
         for e in read_examples(CORPUS / "headline_rewrites.jsonl")
         if e.split == "train"
     ]
-    rng = random.Random(SEED)
-    return lambda sources: prompted.answers(
-        [(task, rng.sample(known, 3), s) for s in sources], 40
-    ), {}
+    return partial(prompted.answers, task, random.Random(SEED).sample(known, 3), limit=40), {}
 
 
 def _perplexity(space: Workspace, texts: Sequence[str], style: Sequence[str], name: str) -> Measure:

@@ -42,6 +42,7 @@ class PlainBart:
     def __init__(
         self,
         space: Workspace,
+        start: str,
         name: str,
         pairs: Sequence[tuple[str, str]],
         steps: int,
@@ -49,8 +50,8 @@ class PlainBart:
         reward: Reward | None = None,
     ) -> None:
         set_seed(SEED)
-        self._tokenizer = AutoTokenizer.from_pretrained(space.bart())
-        self._bart = BartForConditionalGeneration.from_pretrained(space.bart(), **_NO_DROPOUT)
+        self._tokenizer = AutoTokenizer.from_pretrained(start)
+        self._bart = BartForConditionalGeneration.from_pretrained(start, **_NO_DROPOUT)
         ids = ("bos_token_id", "eos_token_id", "pad_token_id", "decoder_start_token_id")
         self._bart.generation_config = GenerationConfig(
             **{n: getattr(self._bart.config, n) for n in ids}

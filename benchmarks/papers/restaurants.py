@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
+from typing import Any
 
 from datasets_scripts.samples import read_samples
 from datasets_scripts.triplets import Triplet, by_style, draw_reference
@@ -18,10 +19,21 @@ from tonewright.scorer.items import Item, read_items
 from tonewright.scorer.measures import Measure, measures
 
 from .copy_scores import NO_DROPOUT, copy_measures, spelt, summary, written
-from .workspace import SEED, Job, Result, Workspace
+from .workspace import SEED, Job, Result, Workspace, together
 
 SYNONYMS = read_synonyms(str(Path(__file__).with_name("restaurant_synonyms.yaml")))
 _CLOSED = ("eatType", "food", "area")  # a value of these that the input lacks is a wrong fact
+_ORDER = (
+    "name",
+    "eatType",
+    "food",
+    "priceRange",
+    "customer rating",
+    "area",
+    "familyFriendly",
+    "near",
+)
+_LITERAL = ("name", "near", *_CLOSED)  # the others have more wordings than any table
 _KIDS = re.compile(r"(?i)\b(?:kids?|child|children)([ -]friendly)")
 
 
@@ -75,27 +87,60 @@ def _referenced(rows: Sequence[Triplet], train: list[Triplet]) -> list[Triplet]:
     return [replace(row, reference=draw_reference(row, styles[row.style], rng)) for row in rows]
 
 
+def _mended(rows: Sequence[Triplet], train: list[Triplet]) -> list[Triplet]:
+    """Each input loses the facts that its text leaves out, and gains the closed ones it adds."""
+    closed = sorted({pair for row in train for pair in row.data if pair[0] in _CLOSED})
+    alone = [Item(_family(row.target), [pair]) for row in rows for pair in row.data]
+    stated = iter(measures(alone, None, SYNONYMS)[0]["coverage"].statistics[:, 0])
+    mended = []
+    for row in rows:
+        pairs = [pair for pair in row.data if next(stated) or pair[0] not in _LITERAL]
+        for name, value in closed:
+            given = " ".join(value for _, value in pairs)
+            unasked = name not in dict(pairs) and not occurrences(given, value)
+            if unasked and occurrences(row.target, value):
+                pairs.append((name, value))
+        mended.append(replace(row, data=sorted(pairs, key=lambda pair: _ORDER.index(pair[0]))))
+    return [row for row in mended if row.data]
+
+
+def _e2e_model(
+    space: Workspace, train: list[Triplet], rows: list[Triplet], mend: bool
+) -> tuple[Any, Result]:
+    """It learns the texts that match their inputs, and then perhaps any, with inputs mended."""
+    facts = _fact_measures([row.target for row in train], [row.data for row in train], train)
+    faults = facts["missed"].statistics[:, 0] + facts["wrong"].statistics[:, 0]
+    clean = [row for row, count in zip(train, faults, strict=True) if not count]
+    train_on = partial(space.train, "styled2t", per_style=16, swap_rate=0)
+    pipe, budget = train_on(
+        "e2e",
+        data=[_training_file(space, "e2e-data", space.few(clean, 200))],
+        start=space.bart(texts=spelt(train, rows)),
+        model=NO_DROPOUT | {"style_source": "learnable"},
+        steps=1000,
+    )
+    if not mend:
+        return pipe, budget
+    drawn = space.few(random.Random(SEED).sample(train, 6400), 200)
+    pipe, more = train_on(
+        "e2e-mended",
+        data=[_training_file(space, "e2e-mended-data", _mended(drawn, train))],
+        start=str(space.work / "e2e"),
+        steps=400,
+    )
+    return pipe, together(budget, more)
+
+
 def _e2e(system: str, space: Workspace) -> Result:
     folder, budget = space.data / "e2e", Result()
-    train = _rows(folder / "trainset.csv")
-    published = folder / f"outputs_{'tgen' if system == 'ours' else system}.tsv"
+    train, ours = _rows(folder / "trainset.csv"), system in ("ours", "mended")
+    published = folder / f"outputs_{'tgen' if ours else system}.tsv"
     items = space.few(read_items(published, folder / "testset_w_refs.csv"))
-    if system == "ours":
-        facts = _fact_measures([row.target for row in train], [row.data for row in train], train)
-        faults = facts["missed"].statistics[:, 0] + facts["wrong"].statistics[:, 0]
-        clean = [row for row, count in zip(train, faults, strict=True) if not count]
-        data = _training_file(space, "e2e-data", space.few(clean, 200))
-        settings: Result = {
-            "model": NO_DROPOUT | {"style_source": "learnable"},
-            "per_style": 16,
-            "swap_rate": 0,
-        }
+    if ours:
         rows = [Triplet("", list(item.pairs), "", "", train[0].style, []) for item in items]
-        start = space.bart(texts=spelt(train, rows))
-        pipe, budget = space.train(
-            "styled2t", "e2e", data=[data], start=start, steps=1000, **settings
-        )
-        texts, _ = space.texts("e2e", partial(written, pipe, rows, num_beams=5, max_length=90))
+        pipe, budget = _e2e_model(space, train, rows, mend=system == "mended")
+        write = partial(written, pipe, rows, num_beams=5, max_length=90)
+        texts, _ = space.texts(f"e2e-{system}", write)
         items = [replace(item, text=text) for item, text in zip(items, texts, strict=True)]
     found = {
         name: measure
@@ -112,26 +157,47 @@ def _alike(text: str) -> str:
     return " ".join(spaced.split())
 
 
+def _worded(row: Triplet) -> Triplet:
+    """With prices as the texts word them. A gold plan has no place for a paraphrased fact."""
+    words = {("priceRange", "high"): "expensive", ("priceRange", "moderate"): "moderately priced"}
+    return replace(row, data=[(pair[0], words.get(pair, pair[1])) for pair in row.data])
+
+
+def _personage_model(
+    space: Workspace, train: list[Triplet], test: list[Triplet], longer: bool
+) -> tuple[Any, Result]:
+    """It learns a sample of the texts, and then perhaps those with the most facts, reworded."""
+    train_on = partial(space.train, "styled2t", per_style=2, swap_rate=0, pseudo_every=200)
+    pipe, budget = train_on(
+        "personage",
+        data=[_training_file(space, "personage-data", space.few(train, 200))],
+        start=space.bart(shallow=True, texts=spelt(train, test)),
+        model=NO_DROPOUT | {"style_layers": 1, "centre_distance": "sum"},
+        steps=1500,
+    )
+    if not longer:
+        return pipe, budget
+    long = [row for row in _rows(space.data / "personage" / "train.csv") if len(row.data) >= 7]
+    long = [replace(_worded(row), target=_family(row.target)) for row in long]
+    pipe, more = train_on(
+        "personage-longer",
+        data=[_training_file(space, "personage-longer-data", space.few(long, 200))],
+        start=str(space.work / "personage"),
+        steps=400,
+    )
+    pipe.model.config.style_strength = 1.25
+    return pipe, together(budget, more)
+
+
 def _personage(system: str, space: Workspace) -> Result:
     folder, budget = space.data / "personage", Result()
     train = random.Random(SEED).sample(_rows(folder / "train.csv"), 20_000)
     test = _rows(folder / "test.csv")
-    if system == "ours":
-        data = _training_file(space, "personage-data", space.few(train, 200))
-        settings: Result = {
-            "model": NO_DROPOUT,
-            "per_style": 2,
-            "swap_rate": 0,
-            "pseudo_every": 200,
-        }
-        start = space.bart(texts=spelt(train, test))
-        pipe, budget = space.train(
-            "styled2t", "personage", data=[data], start=start, steps=1500, **settings
-        )
+    if system != "fvn":
+        pipe, budget = _personage_model(space, train, test, longer=system == "longer")
         test = space.few(test)
-        texts, _ = space.texts(
-            "personage", partial(written, pipe, _referenced(test, train), max_length=120)
-        )
+        asked = list(map(_worded, test)) if system == "longer" else _referenced(test, train)
+        texts, _ = space.texts(f"personage-{system}", partial(written, pipe, asked, max_length=120))
     else:
         outputs = defaultdict(list)
         with (folder / "fvn_outputs.csv").open(encoding="utf-8", newline="") as stream:
@@ -149,5 +215,7 @@ def _personage(system: str, space: Workspace) -> Result:
     }
 
 
-JOBS: dict[str, Job] = {f"e2e/{name}": partial(_e2e, name) for name in ("ours", "tgen", "slug")}
-JOBS |= {f"personage/{name}": partial(_personage, name) for name in ("ours", "fvn")}
+JOBS: dict[str, Job] = {
+    f"e2e/{name}": partial(_e2e, name) for name in ("ours", "mended", "tgen", "slug")
+}
+JOBS |= {f"personage/{name}": partial(_personage, name) for name in ("ours", "longer", "fvn")}

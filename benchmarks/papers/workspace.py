@@ -96,6 +96,11 @@ class Workspace:
 Job = Callable[[Workspace], Result]
 
 
+def together(first: Result, second: Result) -> Result:
+    """The budget of two runs."""
+    return {name: round(first[name] + second[name], 1) for name in first}
+
+
 def store(result: Result, path: Path) -> None:
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(json.dumps(result, indent=1, ensure_ascii=False) + "\n", "utf-8")

@@ -29,7 +29,7 @@ from .styled2t_trainer import StyleD2TTrainer
 
 _MOST_STYLES = 32
 _FEW_TEXTS = 10
-_ADJUSTABLE = ("_weight", "train_plan", "loss_unit", "centre_distance")
+_ADJUSTABLE = ("_weight", "train_plan", "loss_unit", "centre_distance", "style_strength")
 _logger = logging.getLogger("tonewright")
 
 
