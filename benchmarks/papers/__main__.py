@@ -17,7 +17,7 @@ _SHARED = {
     "corpus/ours-stronger": "corpus/ours",
     "corpus/ours-unguarded": "corpus/ours",
     "e2e/mended": "e2e/ours",
-    "personage/longer": "personage/ours",
+    "personage/long-inputs": "personage/ours",
 } | {n: "headlines/ours" for n in JOBS if n.startswith("gamma/")}
 
 

@@ -24,7 +24,8 @@ from .plain_bart import PlainBart
 from .rewards import Rewards
 from .workspace import SEED, Job, Result, Workspace
 
-_STEPS, _BATCH_SIZE = 800, 16
+_STEPS, _BATCH_SIZE = 400, 16
+_READ = 3000  # texts of the style that GPT-2 is fitted on
 _SWEPT = 200  # headlines for each γ
 _RATED = 40  # texts that are kept with the result, for blind reading
 Rewriter = Callable[[Sequence[str]], list[str]]
@@ -94,10 +95,10 @@ def _prompted(space: Workspace) -> tuple[Rewriter, Result]:
 
 
 def _perplexity(space: Workspace, texts: Sequence[str], style: Sequence[str], name: str) -> Measure:
-    """Under a GPT-2 that has read 3,000 texts of the style."""
+    """Under a GPT-2 that has been fitted on texts of the style."""
     reader, folder = tonewright.load_metric("style_perplexity"), space.work / f"gpt2-{name}"
     if not (folder / "tokenizer.json").exists():
-        sample = random.Random(SEED).sample(list(style), min(3000, len(style)))
+        sample = random.Random(SEED).sample(list(style), min(_READ, len(style)))
         reader.fit(space.few(sample), output_dir=str(folder))
     each = reader.compute(predictions=list(texts), model=str(folder))["per_text"]
     rows = np.array([[np.log(value), 1] for value in each])
@@ -155,7 +156,7 @@ def _formality(space: Workspace) -> Result:
     files = sorted((space.data / "formality").glob("*.tsv"))
     settings: Result = {
         "model": NO_DROPOUT,
-        "steps": 500,
+        "steps": _STEPS,
         "batch_size": _BATCH_SIZE,
         "pairs": {"seed": SEED},
     }

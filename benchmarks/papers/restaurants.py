@@ -194,9 +194,9 @@ def _personage(system: str, space: Workspace) -> Result:
     train = random.Random(SEED).sample(_rows(folder / "train.csv"), 20_000)
     test = _rows(folder / "test.csv")
     if system != "fvn":
-        pipe, budget = _personage_model(space, train, test, longer=system == "longer")
+        pipe, budget = _personage_model(space, train, test, longer=system == "long-inputs")
         test = space.few(test)
-        asked = list(map(_worded, test)) if system == "longer" else _referenced(test, train)
+        asked = list(map(_worded, test)) if system == "long-inputs" else _referenced(test, train)
         texts, _ = space.texts(f"personage-{system}", partial(written, pipe, asked, max_length=120))
     else:
         outputs = defaultdict(list)
@@ -218,4 +218,4 @@ def _personage(system: str, space: Workspace) -> Result:
 JOBS: dict[str, Job] = {
     f"e2e/{name}": partial(_e2e, name) for name in ("ours", "mended", "tgen", "slug")
 }
-JOBS |= {f"personage/{name}": partial(_personage, name) for name in ("ours", "longer", "fvn")}
+JOBS |= {f"personage/{name}": partial(_personage, name) for name in ("ours", "long-inputs", "fvn")}
