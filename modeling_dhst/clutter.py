@@ -12,6 +12,9 @@ _OUTLETS = "reuters|bloomberg|ap|afp|cnn|cnbc|bbc news|cnet|techcrunch|the verge
 _MEDIA = r"videos?|photos?|pics|pictures?|images?|slideshow|infographic|gifs?|pdf|audio|gallery"
 _ASIDE = rf"\d|(?:updated?|correct(?:ed)?|rpt) ?\d?|(?:{_MEDIA})(?:(?:, ?|/| & )(?:{_MEDIA}))*"
 _PATTERNS = [
+    re.compile(
+        r"^(?:[•▪‣] ?|[*–—-] (?=[\"'“‘]?[A-Z]))"
+    ),  # a list's bullet, but no minus or wildcard
     # In capitals and before a dash or a colon, as in "UPDATE 3-", "RPT-" and "US STOCKS-".
     re.compile(rf"^\(?(?:{_DESK_TAGS.upper()})\)?(?: ?\d+| ?\([A-Z ]+\))? ?[-–—:]+ ?(?=\S)"),
     re.compile(r"^(?:[A-Z]+ )+(?:STOCKS|MARKETS|BONDS|DIGEST|FX|ECONOMY|OUTLOOK) ?[-–—:] ?(?=\S)"),

@@ -98,7 +98,17 @@ def test_no_text_breaks_the_rules(source, rewrite):
 
 @pytest.mark.parametrize(
     "cluttered",
-    ["UPDATE 3-{}", "RPT-UPDATE 1-{}", "{} (1)", "{} (Update2)", "US STOCKS-{}", "{} - Reuters"],
+    [
+        "UPDATE 3-{}",
+        "RPT-UPDATE 1-{}",
+        "{} (1)",
+        "{} (Update2)",
+        "US STOCKS-{}",
+        "{} - Reuters",
+        "* {}",
+        "•{}",
+        "- UPDATE 3-{}",
+    ],
 )
 def test_clutter_is_dropped(cluttered):
     assert drop_clutter(cluttered.format("Ray-Ban maker grows")) == "Ray-Ban maker grows"
@@ -106,7 +116,14 @@ def test_clutter_is_dropped(cluttered):
 
 @pytest.mark.parametrize(
     "headline",
-    ["EU-US talks stall", "Bank to cut jobs - sources", "Best films (2014)", "Update your phone"],
+    [
+        "EU-US talks stall",
+        "Bank to cut jobs - sources",
+        "Best films (2014)",
+        "Update your phone",
+        "- 5 degrees in Oslo",
+        "* and ** in Python",
+    ],
 )
 def test_meaning_is_not_clutter(headline):
     assert drop_clutter(headline) == headline
