@@ -8,7 +8,9 @@ from conftest import ROOT
 from transformers import AutoTokenizer, BartForConditionalGeneration
 
 from benchmarks.papers import page, ratings
+from benchmarks.papers.restaurants import _mended
 from benchmarks.papers.smaller import save_smaller
+from datasets_scripts.triplets import Triplet
 
 
 def test_the_page_shows_the_stored_results(tmp_path, monkeypatch):
@@ -29,6 +31,17 @@ def test_a_narrowed_model_scores_its_tokens_as_before(bart, tmp_path):
     )
     kept = whole.convert_tokens_to_ids(narrow.convert_ids_to_tokens(list(range(len(narrow)))))
     torch.testing.assert_close(after.logits, before.logits[..., kept])
+
+
+def test_a_mended_input_matches_its_text():
+    name, pub, price = ("name", "Aromi"), ("eatType", "pub"), ("priceRange", "high")
+    cases = [
+        ([name, pub], "Aromi is a pub.", [name, pub]),
+        ([name, ("near", "The Mill")], "Aromi is a pub.", [name, pub]),
+        ([name, pub, price], "Aromi is dear.", [name, price]),  # a price may be paraphrased
+    ]
+    rows = [Triplet("", pairs, "", text, "", []) for pairs, text, _ in cases]
+    assert [row.data for row in _mended(rows)] == [mended for *_, mended in cases]
 
 
 @pytest.fixture

@@ -16,7 +16,6 @@ JOBS = corpus.JOBS | restaurants.JOBS | chinese.JOBS | ablations.JOBS | headline
 _SHARED = {
     "corpus/ours-stronger": "corpus/ours",
     "corpus/ours-unguarded": "corpus/ours",
-    "e2e/mended": "e2e/ours",
     "personage/long-inputs": "personage/ours",
 } | {n: "headlines/ours" for n in JOBS if n.startswith("gamma/")}
 

@@ -1,4 +1,4 @@
-"""Table 6, in the paper's biased setting: each department, or each product, has one voice only."""
+"""Table 6, in the paper's biased setting: each department has one voice only."""
 
 import json
 from functools import partial
@@ -13,11 +13,11 @@ from .workspace import Job, Result, Workspace
 _STEPS = 600
 
 
-def _run(bias: str, ablation: str | None, name: str, space: Workspace) -> Result:
+def _run(ablation: str | None, name: str, space: Workspace) -> Result:
     """Only the voices that a test product's department was never trained in are scored."""
     products = [json.loads(line) for line in Path(FILE).read_text("utf-8").splitlines()]
-    voices, groups = list(products[0]["texts"]), sorted({product[bias] for product in products})
-    seen = {p["id"]: voices[groups.index(p[bias]) % len(voices)] for p in products}
+    voices, departments = list(products[0]["texts"]), sorted({p["department"] for p in products})
+    seen = {p["id"]: voices[departments.index(p["department"]) % len(voices)] for p in products}
     biased = (
         p | {"texts": {seen[p["id"]]: p["texts"][seen[p["id"]]]}}
         for p in products
@@ -46,13 +46,8 @@ def _run(bias: str, ablation: str | None, name: str, space: Workspace) -> Result
     }
 
 
-def _jobs(group: str, bias: str, ablations: list[str | None]) -> dict[str, Job]:
-    names = {(ablation or "full").replace("/", ""): ablation for ablation in ablations}
-    return {
-        f"{group}/{name}": partial(_run, bias, a, f"{group}-{name}") for name, a in names.items()
-    }
-
-
-JOBS = _jobs("by-department", "department", [None, *ABLATIONS]) | _jobs(
-    "by-product", "id", [None, "w/o-Pseudo"]
-)
+_VARIANTS = {(ablation or "full").replace("/", ""): ablation for ablation in (None, *ABLATIONS)}
+JOBS: dict[str, Job] = {
+    f"by-department/{name}": partial(_run, ablation, f"by-department-{name}")
+    for name, ablation in _VARIANTS.items()
+}

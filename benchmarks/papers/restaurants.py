@@ -87,9 +87,9 @@ def _referenced(rows: Sequence[Triplet], train: list[Triplet]) -> list[Triplet]:
     return [replace(row, reference=draw_reference(row, styles[row.style], rng)) for row in rows]
 
 
-def _mended(rows: Sequence[Triplet], train: list[Triplet]) -> list[Triplet]:
+def _mended(rows: Sequence[Triplet]) -> list[Triplet]:
     """Each input loses the facts that its text leaves out, and gains the closed ones it adds."""
-    closed = sorted({pair for row in train for pair in row.data if pair[0] in _CLOSED})
+    closed = sorted({pair for row in rows for pair in row.data if pair[0] in _CLOSED})
     alone = [Item(_family(row.target), [pair]) for row in rows for pair in row.data]
     stated = iter(measures(alone, None, SYNONYMS)[0]["coverage"].statistics[:, 0])
     mended = []
@@ -107,28 +107,21 @@ def _mended(rows: Sequence[Triplet], train: list[Triplet]) -> list[Triplet]:
 def _e2e_model(
     space: Workspace, train: list[Triplet], rows: list[Triplet], mend: bool
 ) -> tuple[Any, Result]:
-    """It learns the texts that match their inputs, and then perhaps any, with inputs mended."""
-    facts = _fact_measures([row.target for row in train], [row.data for row in train], train)
+    """It learns the texts that match their inputs, perhaps once those have been mended."""
+    name, given = ("e2e-mended", _mended(train)) if mend else ("e2e", train)
+    facts = _fact_measures([row.target for row in given], [row.data for row in given], train)
     faults = facts["missed"].statistics[:, 0] + facts["wrong"].statistics[:, 0]
-    clean = [row for row, count in zip(train, faults, strict=True) if not count]
-    train_on = partial(space.train, "styled2t", per_style=16, swap_rate=0)
-    pipe, budget = train_on(
-        "e2e",
-        data=[_training_file(space, "e2e-data", space.few(clean, 200))],
+    clean = [row for row, count in zip(given, faults, strict=True) if not count]
+    return space.train(
+        "styled2t",
+        name,
+        data=[_training_file(space, f"{name}-data", space.few(clean, 200))],
         start=space.bart(texts=spelt(train, rows)),
         model=NO_DROPOUT | {"style_source": "learnable"},
+        per_style=16,
+        swap_rate=0,
         steps=1000,
     )
-    if not mend:
-        return pipe, budget
-    drawn = space.few(random.Random(SEED).sample(train, 6400), 200)
-    pipe, more = train_on(
-        "e2e-mended",
-        data=[_training_file(space, "e2e-mended-data", _mended(drawn, train))],
-        start=str(space.work / "e2e"),
-        steps=400,
-    )
-    return pipe, together(budget, more)
 
 
 def _e2e(system: str, space: Workspace) -> Result:
