@@ -93,6 +93,15 @@ def _idle(text: str, pairs: Sequence[Pair], spans: Sequence[Span | None]) -> Ite
             yield f"states nothing: {sentence.strip()}"
 
 
+def _left_blank(text: str, pairs: Sequence[Pair]) -> Iterator[str]:
+    """As in "in color .", where the model began a value that it could not write."""
+    given = " ".join(part for pair in pairs for part in pair).lower()
+    for name in dict.fromkeys(attribute_name(attribute) for attribute, _ in pairs):
+        found = re.search(rf"(?i)\b{re.escape(name)}(?: is| of|:)? [.,](?!\S)", text)
+        if found and found[0].lower() not in given:
+            yield f"garbled: {found[0]}"
+
+
 def _denied_attributes(text: str, pairs: Sequence[Pair]) -> Iterator[str]:
     """As in "no cascade", where the cascade is "up to 24 units"."""
     given = " ".join(part for pair in pairs for part in pair).lower()
@@ -163,6 +172,7 @@ def errors(
         *_denied_attributes(text, pairs),
         *_unbalanced(text, pairs),
         *_garbled(text, pairs),
+        *_left_blank(text, pairs),
         *_invented_ranges(text, pairs, spans),
         *_stretched(text, pairs, spans),
         *(() if reversed_ else _idle(text, pairs, spans)),

@@ -64,6 +64,9 @@ def test_a_value_is_not_garbled(text, expected):
         ("The Bora Bora Mug.. It is blue.", True),
         ("The Bora Bora Mug is blue and.", True),
         ("Bora Bora Mug. B blue.", True),
+        ("The blue Bora Bora Mug comes in color .", True),
+        ("Its color is , and the Bora Bora Mug is blue.", True),
+        ("The Bora Bora Mug is blue .", False),  # as a model of tokenised texts writes
         ("The Bora Bora Mug is ours and is, of course, blue...", False),
     ],
 )
