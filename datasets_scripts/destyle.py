@@ -69,9 +69,60 @@ _SHORT_FORMS |= {"gonna": "going to", "wanna": "want to", "gotta": "have to", "k
 _SHORT_FORMS |= {"cuz": "because", "coz": "because", "plz": "please", "pls": "please", "i": "I"}
 _SHORT_FORMS |= {"ppl": "people", "thats": "that is", "lots of": "many", "kids": "children"}
 _SHORT_FORMS |= {"guy": "man", "guys": "people", "stuff": "things", "tho": "though", "nope": "no"}
+_OBJECT = r"(?= (?:an?|the|some|any|more|your|my|it)\b)"
+# A model learns these backwards, so each formal word must be safe to replace by the plain one.
+_EVERYDAY = {
+    f"get{_OBJECT}": "obtain",
+    f"got{_OBJECT}": "received",
+    f"need{_OBJECT}": "require",
+    f"needs{_OBJECT}": "requires",
+    f"give{_OBJECT}": "provide",
+    f"use{_OBJECT}": "utilize",
+    f"show{_OBJECT}": "demonstrate",
+    f"start{_OBJECT}": "begin",
+    "try(?= to )": "attempt",
+    "tried(?= to )": "attempted",
+    "want(?= to )": "wish",
+    "(?:have|need) to": "must",
+    "help(?= you| me| them)": "assist",
+    "about(?= \\d)": "approximately",
+    "find out": "determine",
+    "talk about": "discuss",
+    "a lot of": "a great deal of",
+    "kind of": "type of",
+    "pretty(?= \\w)": "fairly",
+    "buy": "purchase",
+    "bought": "purchased",
+    "seems": "appears",
+    "happen": "occur",
+    "happens": "occurs",
+    "happened": "occurred",
+    "stay": "remain",
+    "big": "large",
+    "bigger": "larger",
+    "cheap": "inexpensive",
+    "whole": "entire",
+    "enough": "sufficient",
+    "wrong": "incorrect",
+    "maybe": "perhaps",
+    "usually": "typically",
+    "doctor": "physician",
+    "car": "vehicle",
+    "movie": "film",
+    "kid": "child",
+    "mom": "mother",
+    "dad": "father",
+    "thanks": "thank you",
+}
 _SENTENCES: list[_Rule] = [
     (r"\b(?:lol|lmao|omg|(?:ha){2,}|hmm+|wow)\b[,.!]*", ""),
-    (r"^(?:(?:well|oh|hey|so|ok|okay|and|but)\b,? )+", ""),
+    (r"^(?:(?:well|oh|hey|ok|okay)\b,? )+", ""),
+    # Were a linking word dropped, a model would learn to add one to any sentence.
+    (r"^and\b,?", "in addition,"),
+    (r"^but\b,?", "however,"),
+    (r"^so\b,?", "therefore,"),
+    # A capital inside a sentence is a name's.
+    *((rf"(?<![\w'-])(?:^|(?-i:(?=[a-z]))){w}(?![\w'-])", to) for w, to in _EVERYDAY.items()),
     *((rf"(?<![\w'.-]){short}(?![\w'-]|\.\w)", full) for short, full in _SHORT_FORMS.items()),
     (r"[?!]*\?[?!]*", "?"),
     (r"!+|\.{2,}", "."),
@@ -85,7 +136,7 @@ def are_sentences(texts: Sequence[str]) -> bool:
 
 
 def destyle(text: str, sentence: bool = False) -> str:
-    """A headline loses its frame, articles and tenses, and a sentence its slang and short forms."""
+    """A headline loses its frame, articles and tenses, and a sentence its informal words."""
     text = text.replace("’", "'")
     for pattern, plain in [*_EVERYWHERE, *(_SENTENCES if sentence else _HEADLINES)]:
         text = " ".join(re.sub(pattern, plain, text, flags=re.IGNORECASE).split())

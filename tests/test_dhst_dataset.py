@@ -84,6 +84,10 @@ def test_engagement_as_sites_show_it(tmp_path):
         ("How Safe Is Fen Glazing?", False, "How Safe Is Fen Glazing?"),
         ("After a Loss, Fen Won't Grow", False, "Fen will not Grow After Loss"),
         ("lol u don't wanna know!!", True, "You do not want to know."),
+        ("well maybe get a big car", True, "Perhaps obtain a large vehicle."),
+        ("But we have to get to Big Sur!", True, "However, we must get to Big Sur."),
+        ("And it rains.", True, "In addition, it rains."),
+        ("Buy about 20 carts.", True, "Purchase approximately 20 carts."),
     ],
 )
 def test_destyling(styled, sentence, plain):
