@@ -20,10 +20,10 @@ from typing import Any
 import tonewright
 from benchmarks.guard import tally
 from benchmarks.reporting import report, write_lines
-from datasets_scripts.mining import is_shop_talk, mine_facts, sentences
 from datasets_scripts.styled2t_dataset import load_triplets
-from modeling_styled2t.mentions import coverage, occurrences
+from modeling_styled2t.text_mentions import coverage, occurrences
 from tonewright.cli import main as command
+from tonewright_io.descriptions.mining import is_shop_talk, mine_facts, sentences
 
 SHOP = "shop"
 STOCK_SHARE = 0.05  # of the shop's descriptions, that hold a stock phrase

@@ -14,12 +14,12 @@ from typing import Any
 
 import tonewright
 from benchmarks.reporting import report, write_lines
-from datasets_scripts.samples import CORPUS
+from datasets_scripts.copy.samples import CORPUS
+from datasets_scripts.copy.triplets import Triplet
 from datasets_scripts.styled2t_dataset import load_triplets
-from datasets_scripts.triplets import Triplet
-from modeling_styled2t.checks import added_numbers
-from modeling_styled2t.mentions import mention_order
-from tonewright._scoring import mean_tau
+from modeling_styled2t.guard_checks import added_numbers
+from modeling_styled2t.text_mentions import mention_order
+from tonewright.evaluation.copy_metrics import mean_tau
 
 BATCH = 40
 

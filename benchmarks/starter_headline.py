@@ -21,9 +21,9 @@ from transformers import AutoModelForSequenceClassification, AutoTokenizer
 
 import tonewright
 from benchmarks.reporting import report, write_lines
-from datasets_scripts.headlines import read_headlines
-from datasets_scripts.style_corpus import CORPUS, read_examples
-from modeling_dhst.clutter import drop_clutter
+from datasets_scripts.headlines.style_corpus import CORPUS, read_examples
+from modeling_dhst.text_clutter import drop_clutter
+from tonewright_io.headlines import read_headlines
 
 JUDGE = "facebook/bart-large-mnli"
 LENIENT = -1.5

@@ -1,1 +1,1 @@
-"""File formats and dataset builders. Only the builders import `datasets`."""
+"""Training data: the two `datasets` builders, their steps and our corpus."""

@@ -14,10 +14,10 @@ from typing import Any
 
 import datasets
 
+from datasets_scripts.headlines.rewrites import PairSettings, Rewrite, make_rewrites
+from datasets_scripts.headlines.style_corpus import CORPUS, read_examples
 from datasets_scripts.prepared import PreparedBuilder, load_rows, run_script
-from datasets_scripts.rewrites import PairSettings, Rewrite, make_rewrites
 from datasets_scripts.sources import TABLE_SUFFIXES, Sources, data_files
-from datasets_scripts.style_corpus import CORPUS, read_examples
 from modeling_dhst.structures import Tagger
 
 _TEXT = datasets.Value("string")

@@ -12,13 +12,14 @@ from typing import Any, ClassVar
 import datasets
 import yaml
 
+from tonewright_io.errors import InputError
+
 from .data_card import data_card
-from .errors import InputError
 from .sources import SPLITS
 
 FORMAT_VERSION = 1
 _ROOT = Path(__file__).parent.parent
-_CODE = ("datasets_scripts", "modeling_styled2t", "modeling_dhst")
+_CODE = ("tonewright_io", "datasets_scripts", "modeling_styled2t", "modeling_dhst")
 _logger = logging.getLogger("tonewright")
 
 

@@ -6,12 +6,11 @@ import re
 from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from .errors import InputError
-from .tables import Row
+from tonewright_io.errors import InputError
+from tonewright_io.tables import TABLE_SUFFIXES, Row
 
 CORPORA = Path(__file__).parent / "corpus"
 SPLITS = ("train", "validation", "test")
-TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".parquet"})
 FEWEST_TO_SPLIT = 10
 _HELD_OUT = 0.05  # for each of validation and test, where the data has none
 _SPLIT_NAMES = {name: name for name in SPLITS} | dict.fromkeys(

@@ -14,7 +14,8 @@ from transformers import Pipeline
 
 from .bertscore import BertScorer, greedy_f1
 from .categories import ANY, fits
-from .choosing import (
+from .processing_dhst import DHSTProcessor
+from .ranking_choice import (
     Candidate,
     choose_openings,
     mend_articles,
@@ -22,10 +23,9 @@ from .choosing import (
     reason_to_leave,
     sample_categories,
 )
-from .clicks import ClickRanker
-from .clutter import drop_clutter
-from .processing_dhst import DHSTProcessor
+from .ranking_clicks import ClickRanker
 from .structures import split_words
+from .text_clutter import drop_clutter
 
 _BATCH_SIZE = 8  # headlines, each with all its candidates
 _ROOM = 14  # tokens that a rewrite may have more than its source

@@ -13,11 +13,11 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import BatchFeature, ProcessorMixin
 from transformers.utils import cached_file
 
-from .casing import Casing
 from .chunker import CHUNKER_FILE, Chunker
-from .clutter import drop_clutter
-from .review import Review, review
+from .guard_review import Review, review
 from .structures import Tagger, structure
+from .text_casing import Casing
+from .text_clutter import drop_clutter
 
 IGNORE = -100
 _FULL_STOP = re.compile(r"(?<=[a-z]{4})\.$")  # not that of "Inc." or "U.S."

@@ -10,11 +10,11 @@ from collections import Counter
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass, field, replace
 
-from .checks import errors, omissions
-from .mentions import mention_order, mentions
-from .pairs import Pair, is_maker, is_title
-from .sentences import closed, sentences
-from .vocabulary import Licence
+from .guard_checks import errors, omissions
+from .guard_vocabulary import Licence
+from .text_mentions import mention_order, mentions
+from .text_pairs import Pair, is_maker, is_title
+from .text_sentences import closed, sentences
 
 _PART_PAIRS, _PART_TOKENS = 11, 130
 _INSIST_FROM = 2  # failed tries, after which an attribute is written alone, under constraints

@@ -13,7 +13,7 @@ import torch
 from torch import Tensor
 from transformers import LogitsProcessor
 
-from .pairs import Pair, flag_value, is_maker, is_title
+from .text_pairs import Pair, flag_value, is_maker, is_title
 
 Phrase = Sequence[Sequence[int]]  # the ids of each of its spellings
 _PULL = 2.5  # logits, for each token since the last phrase

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import networkx as nx
 
-from .pairs import Pair, attribute_name
+from .text_pairs import Pair, attribute_name
 
 
 def edge_weights(plan: Sequence[int]) -> Iterator[tuple[int, int, float]]:

@@ -8,12 +8,12 @@ from typing import Any
 from transformers import LogitsProcessorList, Pipeline
 
 from .composing import Brief, Draft, Request, compose, compose_within
+from .decoding_sampling import SeededChoice, Start
 from .insisting import Demand, Insistence, phrases_of
-from .mentions import coverage
-from .pairs import Pair, Record, as_pairs, is_title
 from .processing_styled2t import StyleD2TProcessor
-from .sampling import SeededChoice, Start
-from .spelling import with_acronyms, with_capitals
+from .text_mentions import coverage
+from .text_pairs import Pair, Record, as_pairs, is_title
+from .text_spelling import with_acronyms, with_capitals
 
 _BATCH_SIZE = 32
 _PAST_THE_TITLE = 4  # tokens

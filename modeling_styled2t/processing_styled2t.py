@@ -12,15 +12,15 @@ from torch import Tensor
 from transformers import BatchFeature, ProcessorMixin
 from transformers.utils import cached_file
 
-from .constraints import Constraints, plain_ids
-from .language import other_language
-from .lexicon import UNSPACED
+from .decoding_constraints import Constraints, plain_ids
+from .guard_vocabulary import Licence
 from .logic_graph import LogicGraph
-from .mentions import held_by_title
-from .pairs import Pair, Record, as_pairs, attribute_name, flag_value
 from .planner import IGNORE
-from .spelling import spoken_name
-from .vocabulary import Licence
+from .text_language import other_language
+from .text_lexicon import UNSPACED
+from .text_mentions import held_by_title
+from .text_pairs import Pair, Record, as_pairs, attribute_name, flag_value
+from .text_spelling import spoken_name
 
 GRAPH_FILE = "logic_graph.json"
 _WIDE = f"{UNSPACED}\u3000-\u303f\uff00-\uffef“”‘’…—"

@@ -17,10 +17,10 @@ from safetensors.torch import load_file
 
 import tonewright
 from datasets_scripts.dhst_dataset import load_rewrites
-from datasets_scripts.errors import InputError
-from datasets_scripts.rewrites import PairSettings
-from modeling_dhst.clicks import ClickRanker
+from datasets_scripts.headlines.rewrites import PairSettings
+from modeling_dhst.ranking_clicks import ClickRanker
 from tonewright.cli import build_parser, main
+from tonewright_io.errors import InputError
 
 RELEASED = Path(__file__).parent / "released"
 INTERFACE = json.loads((RELEASED / "interface.json").read_text())

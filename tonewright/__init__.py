@@ -7,11 +7,11 @@ __version__ = "0.1.0"
 __all__ = ["CopyMetrics", "export", "load", "load_metric", "read_catalogue"]
 
 _HOMES = {
-    "CopyMetrics": "tonewright._scoring",
-    "export": "tonewright._folders",
-    "load": "tonewright._folders",
-    "load_metric": "tonewright._metrics",
-    "read_catalogue": "datasets_scripts.catalogue",
+    "CopyMetrics": "tonewright.evaluation.copy_metrics",
+    "export": "tonewright.loading",
+    "load": "tonewright.loading",
+    "load_metric": "tonewright.evaluation.metric_modules",
+    "read_catalogue": "tonewright_io.catalogue",
 }
 
 

@@ -8,10 +8,10 @@ from typing import Any
 
 from transformers import AutoModel, AutoTokenizer, BartConfig, BartForConditionalGeneration
 
-from datasets_scripts.samples import Sample, read_samples
+from datasets_scripts.copy.samples import Sample, read_samples
 from datasets_scripts.styled2t_dataset import load_triplets
-from datasets_scripts.tables import read_table
-from modeling_styled2t.pairs import Pair
+from modeling_styled2t.text_pairs import Pair
+from tonewright_io.tables import read_table
 
 from .copy_scores import NO_DROPOUT, copy_measures, summary, written
 from .workspace import Job, Result, Workspace

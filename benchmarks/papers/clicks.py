@@ -8,14 +8,14 @@ from functools import cache
 import numpy as np
 from sklearn.feature_extraction.text import TfidfVectorizer
 
-from datasets_scripts.ab_tests import Arm, by_test, read_arms
-from datasets_scripts.engagement import style_bias, style_score
-from datasets_scripts.markup import plain_text
-from datasets_scripts.tables import read_table
+from datasets_scripts.headlines.ab_tests import Arm, by_test, read_arms
+from datasets_scripts.headlines.engagement import style_bias, style_score
 from modeling_dhst.categories import open_category
 from modeling_dhst.structures import structure
-from tonewright.scorer.measures import Measure
+from tonewright.evaluation.measures import Measure
 from tonewright.training.clicks import fit_ranker
+from tonewright_io.descriptions.markup import plain_text
+from tonewright_io.tables import read_table
 
 from .copy_scores import summary
 from .workspace import Job, Result, Workspace

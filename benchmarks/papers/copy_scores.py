@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import tonewright
-from datasets_scripts.triplets import Triplet
-from modeling_styled2t.pairs import attribute_name
-from tonewright.scorer.bootstrap import interval
-from tonewright.scorer.items import Item
-from tonewright.scorer.measures import Measure, measures
+from datasets_scripts.copy.triplets import Triplet
+from modeling_styled2t.text_pairs import attribute_name
+from tonewright.evaluation.bootstrap import interval
+from tonewright.evaluation.items import Item
+from tonewright.evaluation.measures import Measure, measures
 
 from .workspace import Result
 

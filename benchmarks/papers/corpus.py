@@ -6,10 +6,10 @@ from functools import cache, partial
 from typing import Any
 
 import tonewright
-from datasets_scripts.samples import CORPUS
+from datasets_scripts.copy.samples import CORPUS
+from datasets_scripts.copy.triplets import Triplet, by_style
 from datasets_scripts.styled2t_dataset import load_triplets
-from datasets_scripts.triplets import Triplet, by_style
-from modeling_styled2t.pairs import attribute_name, flag_value, is_title
+from modeling_styled2t.text_pairs import attribute_name, flag_value, is_title
 
 from . import prompted
 from .copy_scores import NO_DROPOUT, copy_measures, spelt, summary, written

@@ -11,12 +11,12 @@ import numpy as np
 import tonewright
 from benchmarks.starter_headline import facts_kept
 from datasets_scripts.dhst_dataset import load_rewrites
-from datasets_scripts.headlines import read_headlines
-from datasets_scripts.rewrites import PairSettings, Rewrite
-from datasets_scripts.style_corpus import CORPUS, read_examples
-from modeling_dhst.clutter import drop_clutter
-from tonewright.scorer.items import Item
-from tonewright.scorer.measures import Measure, measures
+from datasets_scripts.headlines.rewrites import PairSettings, Rewrite
+from datasets_scripts.headlines.style_corpus import CORPUS, read_examples
+from modeling_dhst.text_clutter import drop_clutter
+from tonewright.evaluation.items import Item
+from tonewright.evaluation.measures import Measure, measures
+from tonewright_io.headlines import read_headlines
 
 from . import prompted
 from .copy_scores import NO_DROPOUT, summary

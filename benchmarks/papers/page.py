@@ -8,8 +8,8 @@ from pathlib import Path
 import matplotlib
 from matplotlib.figure import Figure
 
-from tonewright.scorer.bootstrap import compare
-from tonewright.scorer.measures import Measure
+from tonewright.evaluation.bootstrap import compare
+from tonewright.evaluation.measures import Measure
 
 from .workspace import RESULTS, Result
 

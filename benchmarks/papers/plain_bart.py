@@ -11,7 +11,7 @@ from safetensors.torch import load_file, save_file
 from torch import Tensor, nn
 from transformers import AutoTokenizer, BartForConditionalGeneration, GenerationConfig, set_seed
 
-from tonewright._adapters import lora_settings
+from tonewright.checkpoints.adapters import lora_settings
 from tonewright.training import runs
 from tonewright.training.order import lay_out
 from tonewright.training.recipe import Recipe

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from benchmarks.reporting import write_lines
-from tonewright.scorer.measures import Measure
+from tonewright.evaluation.measures import Measure
 
 from .copy_scores import summary
 from .corpus import listed, splits

@@ -10,13 +10,13 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from datasets_scripts.samples import read_samples
-from datasets_scripts.triplets import Triplet, by_style, draw_reference
-from modeling_styled2t.mentions import mentions, occurrences
-from modeling_styled2t.pairs import Pair, flag_value
+from datasets_scripts.copy.samples import read_samples
+from datasets_scripts.copy.triplets import Triplet, by_style, draw_reference
+from modeling_styled2t.text_mentions import mentions, occurrences
+from modeling_styled2t.text_pairs import Pair, flag_value
 from tonewright.cli.score import read_synonyms
-from tonewright.scorer.items import Item, read_items
-from tonewright.scorer.measures import Measure, measures
+from tonewright.evaluation.items import Item, read_items
+from tonewright.evaluation.measures import Measure, measures
 
 from .copy_scores import NO_DROPOUT, copy_measures, spelt, summary, written
 from .workspace import SEED, Job, Result, Workspace, together

@@ -7,8 +7,8 @@ from typing import Any
 import datasets
 import evaluate
 
-from modeling_styled2t.mentions import mentions, occurrences
-from modeling_styled2t.pairs import Pair, as_pairs, attribute_name, flag_value
+from modeling_styled2t.text_mentions import mentions, occurrences
+from modeling_styled2t.text_pairs import Pair, as_pairs, attribute_name, flag_value
 
 _USAGE = """
 Args:

@@ -6,10 +6,11 @@ import os
 import sys
 from collections.abc import Sequence
 
-from datasets_scripts.errors import InputError
+from tonewright_io.errors import InputError
 
 from .. import __version__
-from . import describe, export, headline, ranks, score, studio, train
+from ..jobs import ranks
+from . import describe, export, headline, score, studio, train
 
 
 def build_parser() -> argparse.ArgumentParser:

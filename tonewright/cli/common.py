@@ -10,10 +10,10 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from datasets_scripts.errors import InputError
-from datasets_scripts.formats.text import Source
+from tonewright_io.errors import InputError
+from tonewright_io.formats.text import Source
 
-from .ranks import rank_count
+from ..jobs.ranks import rank_count
 
 
 def positive(text: str) -> int:
@@ -92,10 +92,10 @@ def starting() -> Iterator[None]:
 
 def open_pipeline(model: str, kind: str, engine: str, options: Mapping[str, Any]) -> Any:
     """Bad options are refused here, before the output is opened."""
-    from .. import _folders
+    from .. import loading
 
     hide_loading_bars()
-    pipeline = _folders.open_pipeline(model, engine, kind)
+    pipeline = loading.open_pipeline(model, engine, kind)
     try:
         pipeline([], **options)
     except ValueError as error:
@@ -104,6 +104,6 @@ def open_pipeline(model: str, kind: str, engine: str, options: Mapping[str, Any]
 
 
 def model_digest(model: str) -> str:
-    from .. import _folders
+    from .. import loading
 
-    return _folders.model_digest(model)
+    return loading.model_digest(model)

@@ -4,19 +4,19 @@ import argparse
 from functools import partial
 from typing import Any
 
-from datasets_scripts.catalogue import open_catalogue
-from datasets_scripts.errors import InputError
-from datasets_scripts.mining import mine_facts
-from datasets_scripts.products import Product, Selection
-from datasets_scripts.spool import Spool
-from datasets_scripts.tables import read_table
-from modeling_styled2t.mentions import mentions
+from modeling_styled2t.text_mentions import mentions
+from tonewright_io.catalogue import open_catalogue
+from tonewright_io.descriptions.mining import mine_facts
+from tonewright_io.errors import InputError
+from tonewright_io.products import Product, Selection
+from tonewright_io.spool import Spool
+from tonewright_io.tables import read_table
+from tonewright_io.write_back import Column
 
-from .._resume import Outcome, Status
-from .._write_back import Column
+from ..jobs.destination import destination
+from ..jobs.resume import Outcome, Status
+from ..jobs.runner import Job, Tally, dry_run, run_job
 from .common import add_shared_arguments, given, source_of
-from .destination import destination
-from .job import Job, Tally, dry_run, run_job
 
 _CHUNK = 128
 _OPTIONS = "style reference keep_order candidates alternatives max_chars ban seed".split()

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from datasets_scripts.errors import InputError
+from tonewright_io.errors import InputError
 
 from .common import hide_loading_bars
 
@@ -41,9 +41,9 @@ def _check(args: argparse.Namespace) -> None:
 
 def run(args: argparse.Namespace) -> int:
     _check(args)
-    from .._folders import export
     from ..hub.publishing import upload
     from ..hub.spaces import export_space
+    from ..loading import export
 
     hide_loading_bars()
     if args.space:

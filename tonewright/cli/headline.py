@@ -3,16 +3,16 @@
 import argparse
 from typing import Any
 
-from datasets_scripts.errors import InputError
-from datasets_scripts.headlines import Headline, headline_column, headline_table, table_headlines
-from datasets_scripts.spool import Spool
+from tonewright_io.errors import InputError
+from tonewright_io.headlines import Headline, headline_column, headline_table, table_headlines
+from tonewright_io.spool import Spool
+from tonewright_io.write_back import Column
 
-from .._results import write_records
-from .._resume import Outcome, Status
-from .._write_back import Column
+from ..jobs.destination import destination, records_output
+from ..jobs.outputs import write_records
+from ..jobs.resume import Outcome, Status
+from ..jobs.runner import Job, dry_run, run_job
 from .common import add_shared_arguments, given, open_pipeline, source_of
-from .destination import destination, records_output
-from .job import Job, dry_run, run_job
 
 _CHUNK = 64
 _OPTIONS = (

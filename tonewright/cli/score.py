@@ -6,7 +6,7 @@ from pathlib import Path
 
 import yaml
 
-from datasets_scripts.errors import InputError
+from tonewright_io.errors import InputError
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,8 +35,8 @@ def read_synonyms(path: str) -> dict[str, list[str]]:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..scorer.items import read_items
-    from ..scorer.report import report
+    from ..evaluation.items import read_items
+    from ..evaluation.report import report
 
     synonyms = read_synonyms(args.synonyms) if args.synonyms else None
     items = read_items(args.outputs, args.gold)

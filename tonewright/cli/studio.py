@@ -3,7 +3,7 @@
 import argparse
 import os
 
-from datasets_scripts.errors import InputError
+from tonewright_io.errors import InputError
 
 from .common import hide_loading_bars, positive
 

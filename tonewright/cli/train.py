@@ -7,11 +7,11 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-from datasets_scripts.errors import InputError
+from tonewright_io.errors import InputError
 
+from ..jobs.ranks import is_first
 from ..training.recipe import DHSTRecipe, Recipe, StyleD2TRecipe, read_recipe
 from .common import hide_loading_bars
-from .ranks import is_first
 
 _KINDS = {"styled2t": (StyleD2TRecipe, "describe"), "dhst": (DHSTRecipe, "headline")}
 
@@ -44,7 +44,7 @@ def _add_options(parser: argparse.ArgumentParser) -> None:
 
 
 def _train_clicks(files: list[str], output: Path) -> int:
-    from datasets_scripts.ab_tests import by_test, read_arms
+    from datasets_scripts.headlines.ab_tests import by_test, read_arms
 
     from ..training.clicks import fit_ranker, held_out_accuracy
 

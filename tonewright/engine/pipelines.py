@@ -14,10 +14,10 @@ from modeling_dhst import pipeline_dhst
 from modeling_styled2t import pipeline_styled2t
 from modeling_styled2t.composing import Request
 from modeling_styled2t.decoding_guard import GUARD_INPUTS, DecodingGuard
+from modeling_styled2t.decoding_sampling import SeededChoice, Start
 from modeling_styled2t.insisting import Insistence, keep_only
-from modeling_styled2t.mentions import held_by_title
-from modeling_styled2t.pairs import flag_value
-from modeling_styled2t.sampling import SeededChoice, Start
+from modeling_styled2t.text_mentions import held_by_title
+from modeling_styled2t.text_pairs import flag_value
 
 from .decoding import Row, Shortlist, decode
 from .guessing import Guesser, Habits, Spellings

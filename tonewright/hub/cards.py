@@ -8,7 +8,7 @@ from typing import Any
 
 import yaml
 
-from datasets_scripts.errors import InputError
+from tonewright_io.errors import InputError
 
 CARD_FILE = "README.md"
 _FRONT = re.compile(r"(?s)\A---\n(.*?\n)---\n")

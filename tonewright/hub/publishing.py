@@ -6,7 +6,7 @@ from typing import Any
 
 from huggingface_hub import HfApi
 
-from datasets_scripts.errors import InputError
+from tonewright_io.errors import InputError
 
 from .cards import Card
 

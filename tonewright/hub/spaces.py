@@ -10,13 +10,19 @@ from pathlib import Path
 
 import yaml
 
-from datasets_scripts.errors import InputError
+from tonewright_io.errors import InputError
 
-from .._folders import export, model_type, require_empty
-from .._metrics import metric_folders
+from ..evaluation.metric_modules import metric_folders
+from ..loading import export, model_type, require_empty
 
 _ROOT = Path(__file__).parents[2]
-_PACKAGES = ("tonewright", "datasets_scripts", "modeling_styled2t", "modeling_dhst")
+_PACKAGES = (
+    "tonewright",
+    "tonewright_io",
+    "datasets_scripts",
+    "modeling_styled2t",
+    "modeling_dhst",
+)
 _LEFT_OUT = shutil.ignore_patterns("__pycache__", "*.jsonl")  # the corpus is for training only
 _OURS = re.compile(r"(?m)^from (modeling_\w+)\.")
 _SIBLING = re.compile(r"(?m)^from \.(\w+) import")

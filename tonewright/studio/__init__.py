@@ -6,9 +6,9 @@ from typing import Any
 
 import gradio as gr
 
-from datasets_scripts.errors import InputError
+from tonewright_io.errors import InputError
 
-from .._folders import model_type, open_pipeline
+from ..loading import model_type, open_pipeline
 from . import headlines, products
 
 _STARTERS = {"styled2t": "copy-en", "dhst": "headline-en"}

@@ -10,8 +10,8 @@ from typing import Any
 import gradio as gr
 from gradio.processing_utils import save_file_to_cache
 
-from datasets_scripts.catalogue import read_catalogue
-from datasets_scripts.errors import InputError
+from tonewright_io.catalogue import read_catalogue
+from tonewright_io.errors import InputError
 
 from ..cli import build_parser, describe
 from .events import on

@@ -7,7 +7,7 @@ from typing import Any
 
 import gradio as gr
 
-from datasets_scripts.errors import InputError
+from tonewright_io.errors import InputError
 
 
 def on(

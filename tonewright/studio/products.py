@@ -6,7 +6,7 @@ from typing import Any
 
 import gradio as gr
 
-from modeling_styled2t.pairs import Pair
+from modeling_styled2t.text_pairs import Pair
 
 from . import catalogue, views
 from .events import on

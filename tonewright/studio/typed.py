@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from modeling_styled2t.pairs import Pair, as_pairs
+from modeling_styled2t.text_pairs import Pair, as_pairs
 
 _LINE = re.compile(r"((?:\\.|[^:：\t\\])+)[:：\t](.*)")  # a tab, as pasted from a spreadsheet
 

@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any
 
-from modeling_styled2t.pairs import Pair
+from modeling_styled2t.text_pairs import Pair
 
-from .._highlighting import marked_copy, marked_headline
+from ..jobs.highlighting import marked_copy, marked_headline
 
 Result = Mapping[str, Any]
 _ROW, _ARCS, _LABELS = 30, 150, 300  # pixels

@@ -3,10 +3,10 @@
 from pathlib import Path
 from typing import Any
 
-from datasets_scripts.samples import CORPUS
+from datasets_scripts.copy.samples import CORPUS
 
-from .._folders import Opened
 from ..hub.cards import Card, Run, card_of
+from ..loading import Opened
 from .recipe import Recipe
 from .trainer import BudgetedTrainer
 

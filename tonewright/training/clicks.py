@@ -10,9 +10,9 @@ import numpy as np
 from scipy.sparse import csr_matrix, vstack
 from sklearn.linear_model import LogisticRegression
 
-from datasets_scripts.ab_tests import Arm
-from datasets_scripts.errors import InputError
-from modeling_dhst.clicks import BUCKETS, ClickRanker, click_features
+from datasets_scripts.headlines.ab_tests import Arm
+from modeling_dhst.ranking_clicks import BUCKETS, ClickRanker, click_features
+from tonewright_io.errors import InputError
 
 _SURE = 3.0  # standard errors, beyond which a win counts no more
 _HELD_OUT = 0.2

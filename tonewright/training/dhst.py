@@ -9,20 +9,20 @@ from typing import Any
 
 from transformers import AutoTokenizer, set_seed
 
-from datasets_scripts.destyle import are_sentences
 from datasets_scripts.dhst_dataset import load_rewrites
-from datasets_scripts.engagement import style_bias
-from datasets_scripts.errors import InputError
-from datasets_scripts.rewrites import PairSettings, Rewrite
+from datasets_scripts.headlines.destyle import are_sentences
+from datasets_scripts.headlines.engagement import style_bias
+from datasets_scripts.headlines.rewrites import PairSettings, Rewrite
 from modeling_dhst.categories import is_open
-from modeling_dhst.facts import added_words
-from modeling_dhst.lexicon import BINDERS, BINDING_VERBS
+from modeling_dhst.guard_facts import added_words
 from modeling_dhst.modeling_dhst import DHSTModel
 from modeling_dhst.processing_dhst import DHSTProcessor
-from modeling_dhst.words import Alignment, read_words
+from modeling_dhst.text_lexicon import BINDERS, BINDING_VERBS
+from modeling_dhst.text_words import Alignment, read_words
+from tonewright_io.errors import InputError
 
-from .._adapters import base_of
-from .._folders import Opened, model_type, open_model
+from ..checkpoints.adapters import base_of
+from ..loading import Opened, model_type, open_model
 from . import runs
 from .dhst_trainer import DHSTTrainer, RewriteMetrics, StyledBatches, encode_rewrites, loosened
 from .recipe import DHSTRecipe, checked

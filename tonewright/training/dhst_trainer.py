@@ -9,7 +9,7 @@ from typing import Any
 import torch
 from torch.utils.data import Dataset
 
-from datasets_scripts.rewrites import Rewrite, draw_style_inputs, targets_by_category
+from datasets_scripts.headlines.rewrites import Rewrite, draw_style_inputs, targets_by_category
 from modeling_dhst.categories import ANY, fits, open_category
 
 from .order import lay_out

@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from datasets_scripts.triplets import Triplet
-from modeling_styled2t.mentions import mention_order
-from modeling_styled2t.pairs import attribute_name, is_title
+from datasets_scripts.copy.triplets import Triplet
+from modeling_styled2t.text_mentions import mention_order
+from modeling_styled2t.text_pairs import attribute_name, is_title
 
 _WORD = re.compile(r"[^\W\d_]+")
 _SWAPPABLE = re.compile(r"[^\W\d_]+|\d+")

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from datasets_scripts.triplets import Triplet
-from modeling_styled2t.mentions import coverage
+from datasets_scripts.copy.triplets import Triplet
+from modeling_styled2t.text_mentions import coverage
 
 from .recipe import StyleD2TRecipe
 

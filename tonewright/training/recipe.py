@@ -7,7 +7,7 @@ from typing import Any, TypeVar, get_args, get_origin
 
 import yaml
 
-from datasets_scripts.errors import InputError
+from tonewright_io.errors import InputError
 
 
 @dataclass(frozen=True)

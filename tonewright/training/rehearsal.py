@@ -3,11 +3,12 @@
 import random
 from collections.abc import Collection
 
-from datasets_scripts import samples, style_corpus
+from datasets_scripts.copy import samples
+from datasets_scripts.copy.triplets import Triplet
 from datasets_scripts.dhst_dataset import load_rewrites
-from datasets_scripts.rewrites import PairSettings, Rewrite
+from datasets_scripts.headlines import style_corpus
+from datasets_scripts.headlines.rewrites import PairSettings, Rewrite
 from datasets_scripts.styled2t_dataset import load_triplets
-from datasets_scripts.triplets import Triplet
 
 # The files of the starters' last stages. Of two texts for a product and a voice, the later counts.
 _PRODUCTS = ("house_style.jsonl", "flowing_luxury.jsonl", "catalogue_rows.jsonl")

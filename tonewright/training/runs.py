@@ -14,10 +14,10 @@ import torch
 import yaml
 from transformers import TrainingArguments
 
-from datasets_scripts.errors import InputError
+from tonewright_io.errors import InputError
 
-from .._adapters import add_lora, lora_settings, save_adapter
-from .._folders import Opened, require_empty
+from ..checkpoints.adapters import add_lora, lora_settings, save_adapter
+from ..loading import Opened, require_empty
 from .card import run_card
 from .precision import has_bfloat16
 from .recipe import Recipe

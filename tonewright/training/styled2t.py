@@ -7,18 +7,18 @@ from pathlib import Path
 
 from transformers import AutoTokenizer, set_seed
 
-from datasets_scripts.errors import InputError
-from datasets_scripts.samples import UNNAMED
+from datasets_scripts.copy.samples import UNNAMED
+from datasets_scripts.copy.triplets import Triplet
 from datasets_scripts.styled2t_dataset import load_triplets
-from datasets_scripts.triplets import Triplet
 from modeling_styled2t.configuration_styled2t import ABLATIONS
+from modeling_styled2t.guard_vocabulary import voice_words
 from modeling_styled2t.modeling_styled2t import StyleD2TModel
 from modeling_styled2t.processing_styled2t import StyleD2TProcessor
-from modeling_styled2t.vocabulary import voice_words
+from tonewright_io.errors import InputError
 
-from .._adapters import base_of
-from .._folders import Opened, model_type, open_model
-from .._scoring import CopyMetrics
+from ..checkpoints.adapters import base_of
+from ..evaluation.copy_metrics import CopyMetrics
+from ..loading import Opened, model_type, open_model
 from . import runs
 from .batches import BalancedBatches
 from .grounding import NameSwapper, without_rare_words

@@ -7,8 +7,8 @@ from typing import Any
 
 import torch
 
-from datasets_scripts.triplets import Triplet, by_style, draw_reference
-from modeling_styled2t.mentions import mention_order
+from datasets_scripts.copy.triplets import Triplet, by_style, draw_reference
+from modeling_styled2t.text_mentions import mention_order
 
 from .batches import encode_triplets
 from .pseudo import Gate

@@ -1,0 +1,1 @@
+"""Training data for StyleD2T, from texts with their facts."""

@@ -1,0 +1,1 @@
+"""Training data for D-HST, from headlines in a style."""

@@ -1,0 +1,35 @@
+"""Who says so, when a wire adds it at the end: "… -sources", "…: CEO"."""
+
+from collections.abc import Iterator, Sequence
+
+from .text_lexicon import INFORMANTS, SAYING, SPEAKERS
+from .text_words import Alignment, Word
+
+_MARKS = frozenset({"-", "--", "–", "—", ":"})
+_LONGEST_CREDIT, _SHORTEST_STORY = 3, 3
+
+
+def trailing_credit(words: Sequence[Word]) -> range:
+    """The places of the credit's words; empty if there is none."""
+    marks = [at for at, word in enumerate(words) if word.key in _MARKS]
+    if not marks or marks[-1] < _SHORTEST_STORY:
+        return range(0)
+    tail = words[marks[-1] + 1 :]
+    if not 0 < len(tail) <= _LONGEST_CREDIT:
+        return range(0)
+    named = tail[-1].is_form_of(INFORMANTS | SPEAKERS) or (
+        tail[-1].text.isupper() and tail[-1].key.isalpha()
+    )
+    dashed = words[marks[-1]].key != ":" and all(w.is_content and w.label != "VP" for w in tail)
+    return range(marks[-1] + 1, len(words)) if named or dashed else range(0)
+
+
+def credit_faults(both: Alignment) -> Iterator[str]:
+    """The credit stays as it was, or is the subject of "says", or follows "according to"."""
+    places = [both.places[at] for at in trailing_credit(both.old) if at in both.places]
+    if not places or (trailing_credit(both.new) and max(places) == len(both.new) - 1):
+        return
+    before = [word.key for word in both.new[max(min(places) - 3, 0) : min(places)]]
+    after = both.new[max(places) + 1 : max(places) + 2]
+    if "according" not in before and not any(word.is_form_of(SAYING) for word in after):
+        yield f"no longer credits: {both.new[max(places)].text}"

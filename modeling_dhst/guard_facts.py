@@ -1,0 +1,180 @@
+"""The guard: how a rewrite departs from its source's facts, in words that an editor can act on.
+
+It is strict by construction. A rewrite keeps every content word and adds only frame words, so
+what is left to check is whether the words still hang together as they did.
+"""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from itertools import pairwise
+
+from .guard_attribution import credit_faults, trailing_credit
+from .guard_roles import is_future, role_faults
+from .text_lexicon import (
+    BINDERS,
+    BINDING_VERBS,
+    FRAME_WORDS,
+    FUTURE_FRAMES,
+    INFORMANTS,
+    LIGHT_PREPOSITIONS,
+    NEGATIONS,
+    POSSIBLE,
+    QUESTION_WORDS,
+    SAYING,
+    bases,
+)
+from .text_words import Alignment, Word
+
+_NEUTRAL_SAYING = frozenset({"say", "find", "show"})
+_CREDITING = frozenset({"according", "say", "says", "so"})
+_LISTS = frozenset("reason way thing tip sign lesson fact step".split())
+_QUOTED = re.compile(r"(?<!\w)['‘\"“](\w.*?)[,.]?['’\"”](?!\w)")
+
+
+def added_words(both: Alignment) -> list[Word]:
+    kept = set(both.places.values())
+    return [word for at, word in enumerate(both.new) if word.is_content and at not in kept]
+
+
+def _credited(both: Alignment, verb: int) -> bool:
+    """Whether "X says" became "according to X"."""
+    keys, speaker = [word.key for word in both.new], both.places.get(verb - 1)
+    if speaker is None or "according" not in keys[:speaker]:
+        return False
+    between = map(both.origin, range(keys.index("according"), speaker))
+    return all(at is None or at < verb for at in between)
+
+
+def _dropped(both: Alignment, names: Collection[str]) -> Iterator[str]:
+    for at, word in enumerate(both.old):
+        if word.is_content and at not in both.places:
+            if not (word.is_form_of(_NEUTRAL_SAYING) and _credited(both, at)):
+                yield f"drops: {word.text}"
+        elif word.is_content and word.key in names and word.label != "VP":
+            kept = both.new[both.places[at]]
+            if kept.key != word.key and not (word.key.endswith("s") and kept.key.endswith("ing")):
+                yield f"changes the name: {word.text}"
+
+
+def _added(both: Alignment, frames: Collection[str]) -> Iterator[str]:
+    allowed = {*FRAME_WORDS, *frames} - NEGATIONS - POSSIBLE - FUTURE_FRAMES - _CREDITING
+    if is_future(both.old):
+        allowed |= FUTURE_FRAMES
+    if any(word.key in POSSIBLE and word.label != "NP" for word in both.old):
+        allowed |= POSSIBLE  # "Could it…? It may"
+    if any(word.is_form_of(SAYING) or word.is_form_of(INFORMANTS) for word in both.old):
+        allowed |= _CREDITING
+    if trailing_credit(both.old):
+        allowed |= _CREDITING | {"finds", "shows"}
+    if any(pair == ("warning", "from") for pair in pairwise(word.key for word in both.new)):
+        allowed |= {"from"}
+    for word in added_words(both):
+        if word.is_number or word.key not in allowed:
+            yield f"adds: {word.text}"
+
+
+def _is_count_asked(both: Alignment, counted: int) -> bool:
+    """As in "How Many Jobs Will Go? 500"."""
+    word = both.old[counted]
+    is_unit = word.key in ("million", "billion", "trillion", "percent")
+    return not is_unit and [w.key for w in both.new[: both.places[counted]]] == ["how", "many"]
+
+
+def _parted(both: Alignment, names: Collection[str]) -> Iterator[str]:
+    """Neighbours that belong together: a number and its unit, a name, "not" and its verb."""
+    for at in both.places:
+        following = both.old_neighbour(at, 1)
+        if following is None or both.new_neighbour(at, 1) == following:
+            continue
+        word, other = both.old[at], both.old[following]
+        touching = following == at + 1
+        in_phrase = touching and word.chunk == other.chunk and word.label == "NP"
+        counted = word.is_number or (
+            other.is_number and (word.key in names or not word.key.isalpha())
+        )
+        if word.is_number and _is_count_asked(both, following):
+            continue
+        answered = [w.key for w in both.new[both.places[at] + 1 :]] in (["it"], ["them"])
+        binding = word.label == "VP" and word.is_form_of(BINDING_VERBS)
+        if (
+            (touching and other.joined)
+            or (touching and word.key in "$€£¥₹")
+            or (in_phrase and (counted or (word.key in names and other.key in names)))
+            or (word.is_number and other.key == "percent")
+            or word.key in BINDERS
+            or (binding and not answered and other.key not in BINDERS)
+        ):
+            yield f"parts: {word.text} {other.text}"
+
+
+def preposition_before(words: Sequence[Word], at: int) -> str | None:
+    """The preposition that governs the word at this place, past articles and currency signs."""
+    earlier = [w.key for w in words[:at] if w.key not in ("a", "an", "the", *"$€£¥₹")]
+    return earlier[-1] if earlier and earlier[-1] in LIGHT_PREPOSITIONS | {"by"} else None
+
+
+def _regoverned(both: Alignment) -> Iterator[str]:
+    """A fall to 5% is no fall by 5%."""
+    for at, place in both.places.items():
+        old, new = preposition_before(both.old, at), preposition_before(both.new, place)
+        changed = old != new and (old == "to" or new == "to" or (old and new))
+        if both.old[at].is_number and changed and new not in ("about", "for", "of", "at"):
+            yield f"changes what a number counts: {both.old[at].text}"
+        if both.old[at].is_number and old == "about" and new != old:
+            yield "drops: about"
+
+
+def _hedges(both: Alignment) -> Iterator[str]:
+    """May, might or could still comes before its verb, in the same clause."""
+    for at in both.places:
+        verb = both.old_neighbour(at, 1)
+        if both.old[at].key in POSSIBLE and both.old[at].label != "NP" and verb is not None:
+            moved = both.new[both.places[verb]]
+            earlier = both.new[: both.places[verb]]
+            if not any(word.key in POSSIBLE and word.clause == moved.clause for word in earlier):
+                yield f"moves the hedge: {both.old[at].text}"
+
+
+def _asked(words: Sequence[Word]) -> set[int]:
+    """The places of the words in a question."""
+    clauses = {word.clause for word in words if word.key == "?"}
+    return {at for at, word in enumerate(words) if word.clause in clauses and word.is_content}
+
+
+def _still_asks(both: Alignment) -> bool:
+    """Why and how would take the answer for granted."""
+    old, new = ({word.key for word in words} & {"why", "how"} for words in (both.old, both.new))
+    return new <= old and {both.places.get(at) for at in _asked(both.old)} <= _asked(both.new)
+
+
+def _mood(both: Alignment) -> Iterator[str]:
+    old, new = ([word.key for word in words] for words in (both.old, both.new))
+    if "?" in old and "whether" not in new and not _still_asks(both):
+        yield "states what the source only asks"
+    if "?" not in old and new[-1] == "?" and new[0] not in ("why", "how"):
+        yield "asks what the source states"
+    if "?" not in old and new[-1] == "?" and {"much", "many", "long"} & set(new[1:2]):
+        yield "asks what the source does not say"
+    if both.old[0].is_number and both.places.get(0, 0) > 2 and _LISTS & bases(" ".join(old[1:2])):
+        yield "breaks up a list's title"
+    if old[0] in QUESTION_WORDS and old[0] not in new:
+        yield f"drops: {both.old[0].text}"
+    if " how to " in f" {' '.join(new)}" and " how to " not in f" {' '.join(old)}":
+        yield "promises instructions"
+
+
+def _quotes(source: str, rewrite: str) -> Iterator[str]:
+    old, new = ({quote.lower() for quote in _QUOTED.findall(text)} for text in (source, rewrite))
+    return (f"changes the quotation: {quote}" for quote in sorted(old ^ new))
+
+
+def fact_faults(
+    source: str, rewrite: str, both: Alignment, names: Collection[str], frames: Collection[str] = ()
+) -> list[str]:
+    """`names` are the source's, in lower case. `frames` are further words that may be added."""
+    if not both.old or not both.new:
+        return ["has no words"]
+    faults = [*_dropped(both, names), *_added(both, frames), *_parted(both, names)]
+    faults += [*_regoverned(both), *_hedges(both), *role_faults(both), *_mood(both)]
+    faults += credit_faults(both)
+    return list(dict.fromkeys([*faults, *_quotes(source, rewrite)]))

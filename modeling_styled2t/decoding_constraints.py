@@ -1,0 +1,139 @@
+"""The guard's first half: from a product's words to the tensors that `decoding_guard` obeys."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Sequence
+from functools import lru_cache, partial
+from typing import Any
+
+import torch
+from torch import Tensor
+
+from .decoding_guard import UNLIMITED
+from .guard_vocabulary import KIN, Licence
+from .text_lexicon import FACT_WORDS, words
+from .text_pairs import Pair, flag_value, is_title
+from .text_spelling import spoken_name
+
+_LAST_MARKS = re.compile(r"(?<=\w)\W+$")  # they merge with the punctuation that follows
+_AMBIGUOUS = ("collection, which", "range, which", "section, which")  # it, or the product?
+_REMEMBERED = 4096  # texts, with their tokens
+_BANNED_LETTERS = 4  # a banned phrase is stopped once so much of its last word is spelt
+
+
+def plain_ids(tokenizer: Any, text: str) -> tuple[int, ...]:
+    """With no marker added, and none read out of the text."""
+    options = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
+    return tuple(tokenizer.encode(text, **options))
+
+
+def _cased(text: str) -> list[str]:
+    return list(dict.fromkeys([text, text[:1].upper() + text[1:], text.lower()]))
+
+
+def _stacked(rows: Sequence[Sequence[Any]], depth: int) -> Tensor:
+    """Nested lists of ids as one tensor, padded with -1."""
+    shape, level = [len(rows)], list(rows)
+    for _ in range(depth - 1):
+        shape.append(max([1, *map(len, level)]))
+        level = [inner for outer in level for inner in outer]
+
+    def padded(part: Sequence[Any], sizes: list[int]) -> list[Any]:
+        if len(sizes) == 1:
+            return [*part, *[-1] * (sizes[0] - len(part))]
+        return [padded(inner, sizes[1:]) for inner in [*part, *[()] * (sizes[0] - len(part))]]
+
+    return torch.tensor(padded(rows, shape))
+
+
+class Constraints:
+    """Makes the `guard_*` inputs of `generate()` for one tokenizer and one model's own words."""
+
+    def __init__(self, tokenizer: Any, voice: Collection[str]) -> None:
+        self._voice, self._tokens = voice, lru_cache(_REMEMBERED)(partial(plain_ids, tokenizer))
+        voice = set(voice) - FACT_WORDS
+        self._pieces = tokenizer.batch_decode([[id_] for id_ in range(len(tokenizer))])
+        self.free = torch.zeros(len(self._pieces), dtype=torch.uint8)
+        self._kin: dict[str, list[int]] = defaultdict(list)
+        free = [tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.pad_token_id]
+        for id_, piece in enumerate(self._pieces):
+            word = piece.strip().lower()
+            if piece.startswith(" ") and word.isalpha():
+                self._kin[word[:KIN]].append(id_)
+            is_mark = not any(char.isalnum() or char in "\ufffd\n" for char in piece)
+            if is_mark or not (voice or re.search(r"\d", word) or word in FACT_WORDS):
+                free.append(id_)
+        spellings = [s for word in voice for s in (word, word.capitalize())]
+        glued = [text for word in voice for text in (word, f"'{word}")]  # after "-", and "it's"
+        for ids in self._encode([f" {text}" for text in spellings] + glued):
+            free += ids
+        self.free[free] = UNLIMITED
+
+    def _encode(self, texts: Sequence[str]) -> list[list[int]]:
+        return [list(self._tokens(text)) for text in texts]
+
+    def spellings(self, text: str) -> list[list[int]]:
+        """As typed, opening a sentence, in lower case, and straight after a bracket."""
+        core = _LAST_MARKS.sub("", text)
+        return self._encode([*(f" {spelt}" for spelt in _cased(core)), core])
+
+    def _budget(self, pairs: Sequence[Pair], licence: Licence) -> Tensor:
+        """How often each token may be used: a value's own, as often as the input has it."""
+        budget, counts = self.free.clone(), Counter[int]()
+        for attribute, value in pairs:
+            forms, times = [*self.spellings(value), *self._encode([f" {value}"])], 1
+            times += is_title(attribute)  # "the kettle", later on
+            for id_ in {id_ for ids in forms for id_ in ids}:
+                counts[id_] += times * max(ids.count(id_) for ids in forms)
+        names = [
+            f" {spelt}"
+            for name in dict(pairs)
+            for spelt in _cased(spoken_name(name, licence.voice))
+        ]
+        unlimited = [
+            id_ for ids in self._encode([*names, *(f" {n}" for n in dict(pairs))]) for id_ in ids
+        ]
+        for beginning in licence.beginnings | {f"un{b}"[:KIN] for b in licence.beginnings}:
+            kin = [id_ for id_ in self._kin.get(beginning, ()) if id_ not in counts]
+            unlimited += [i for i in kin if licence.allows(self._pieces[i].strip().lower())]
+        wanted = torch.tensor(list(counts.values())).clamp(max=UNLIMITED).to(budget.dtype)
+        budget[list(counts)] = torch.maximum(budget[list(counts)], wanted)
+        budget[unlimited] = UNLIMITED
+        return budget
+
+    def _banned(self, phrases: Iterable[str]) -> list[list[int]]:
+        found = []
+        for phrase in phrases:
+            last = (words(phrase) or [""])[-1]
+            spare = max(len(last) - _BANNED_LETTERS, 0)
+            texts = [f" {spelt}" for spelt in [*_cased(phrase.lower()), phrase, phrase.title()]]
+            for ids in self._encode(texts):
+                left = spare  # stopping a word at its last piece would only get it misspelt
+                while len(ids) > 1 and len(self._pieces[ids[-1]]) <= left:
+                    left -= len(self._pieces[ids.pop()])
+                found.append(ids)
+        return found
+
+    def __call__(
+        self, products: Sequence[Sequence[Pair]], licences: Sequence[Licence], ban: Sequence[str]
+    ) -> dict[str, Tensor]:
+        values = [[value for _, value in p if flag_value(value) is None] for p in products]
+        names = [[spoken_name(name, self._voice) for name in dict(pairs)] for pairs in products]
+        banned = []
+        for pairs, licence in zip(products, licences, strict=True):
+            given = " ".join(value for _, value in pairs).lower()
+            # A phrase inside a value is left to the pipeline, which warns of it.
+            phrases = [
+                phrase
+                for phrase in [*ban, *licence.borrowed, *_AMBIGUOUS]
+                if phrase.lower() not in given
+            ]
+            banned.append(self._banned(phrases))
+        return {
+            "guard_budget": torch.stack(list(map(self._budget, products, licences))),  # [B, V]
+            "guard_values": _stacked([list(map(self.spellings, row)) for row in values], 4),
+            "guard_names": _stacked(
+                [[s for n in row for s in self.spellings(n)] for row in names], 3
+            ),
+            "guard_banned": _stacked(banned, 3),
+        }

@@ -1,0 +1,146 @@
+"""The studio, in headless Chromium where that is installed."""
+
+import csv
+import re
+import shutil
+import socket
+import subprocess
+import sys
+from urllib.parse import urlsplit
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from playwright.sync_api import expect, sync_playwright
+
+from modeling_styled2t.text_pairs import as_pairs
+from tonewright.studio import views
+from tonewright.studio.typed import as_typed, read_typed
+
+MARKUP = "<img src=x onerror=alert(1)> {{7*7}} ${7*7}"
+expect.set_options(timeout=30_000)
+
+
+@given(st.lists(st.tuples(st.text("ab:：\\ ", min_size=1), st.text()), min_size=1))
+def test_a_listed_product_is_read_back_as_it_was(pairs):
+    if pairs := as_pairs(
+        [(" ".join(name.split()), value) for name, value in pairs if name.strip()]
+    ):
+        assert read_typed(as_typed(pairs)) == pairs
+
+
+def test_typed_attributes():
+    assert read_typed("ratio: 16:9\r\n\nsize\tM") == [("ratio", "16:9"), ("size", "M")]
+    with pytest.raises(ValueError, match="Line 2, 'blue'"):
+        read_typed("title: Mug\nblue")
+
+
+def test_the_graph_draws_each_edge_with_or_against_the_plan():
+    pairs, edges = [("a", "1"), ("b", "2"), ("c", "3")], [[0, 3, 1], [0, 0, 0], [0, 0, 0]]
+    arcs = re.findall(
+        r'class="(\w*)" d=.*?<title>(.*?)<', views.logic_graph(pairs, [2, 0, 1], edges)
+    )
+    assert arcs == [("back", "a, then c: 25%"), ("", "a, then b: 75%")]
+
+
+@pytest.fixture(scope="module")
+def address(trained, trained_dhst):
+    if not shutil.which("chromium"):
+        pytest.skip("needs chromium")
+    with socket.create_server(("127.0.0.1", 0)) as free:
+        port = free.getsockname()[1]
+    options = [f"--model={trained}", f"--model={trained_dhst}", f"--port={port}", "--no-browser"]
+    command = [sys.executable, "-m", "tonewright", "studio", *options]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as studio:
+        try:
+            assert f"http://127.0.0.1:{port}" in studio.stdout.readline()
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            studio.kill()
+
+
+@pytest.fixture
+def page(address):
+    """A test fails if the page ran a user's script, or asked for anything from elsewhere."""
+    faults = []
+
+    def only_ours(route):
+        if urlsplit(route.request.url).hostname == "127.0.0.1":
+            return route.fallback()
+        faults.append(route.request.url)
+        return route.abort()
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page()
+        page.route("**/*", only_ours)
+        page.on("dialog", lambda dialog: faults.append("a dialog") or dialog.dismiss())
+        page.goto(address)
+        yield page
+        assert not page.locator("img[src=x]").count()
+        browser.close()
+    assert faults == []
+
+
+def click(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def test_a_product_in_two_voices_with_its_plan(page):
+    page.get_by_label("Attributes").fill("title: Fen Mug\ncolor: blue")
+    click(page, "Write")
+    texts = page.locator("#texts p")
+    expect(texts).to_have_text(["The Fen Mug is blue.", "Wow, blue! Get the Fen Mug!"])
+    expect(texts.first.locator("mark")).to_have_text(["Fen Mug", "blue"])
+    expect(page.locator("#graph circle")).to_have_count(2)
+    page.get_by_label("2. color: blue").check()
+    click(page, "Move up")
+    expect(page.locator("#plan label")).to_have_text(["1. color: blue", "2. title: Fen Mug"])
+    page.get_by_label("Attributes").fill(
+        f"title: Fen Mug\ncolor: {MARKUP[:28]}\nsum: {MARKUP[29:]}"
+    )
+    page.get_by_label("Reference text").fill("Wow, red! Get the Ridge Mug!")
+    click(page, "Write")
+    expect(page.locator("#texts h3").first).to_contain_text("nearest to loud")
+    for part in (MARKUP[:28], MARKUP[29:]):
+        expect(page.locator("#graph")).to_contain_text(part)
+    page.get_by_label("Attributes").fill(MARKUP)
+    click(page, "Write")
+    expect(page.get_by_role("status").filter(has_text="Line 1")).to_contain_text(MARKUP)
+
+
+def test_a_catalogue_comes_back_finished(page, tmp_path):
+    path = tmp_path / "shop.csv"
+    path.write_text("id,title,color,description\n007,Fen Mug,blue,\n008,Tarn Lamp,red,Ours.\n")
+    page.locator("#upload input[type=file]").set_input_files(path)
+    expect(page.get_by_label("Attributes")).to_have_value("title: Fen Mug\ncolor: blue")
+    expect(page.locator("#texts p").first).to_have_text("The Fen Mug is blue.")
+    page.get_by_label("Keep the descriptions that exist").check()
+    click(page, "Describe the whole file")
+    expect(page.get_by_label("Status")).to_have_value(re.compile("1 described.*1 kept"))
+    with page.expect_download() as download:
+        page.locator("#finished a[download]").first.click()
+    assert download.value.suggested_filename == "shop-new.csv"
+    assert list(csv.reader(download.value.path().read_text().splitlines()))[1:] == [
+        ["007", "Fen Mug", "blue", "The Fen Mug is blue."],
+        ["008", "Tarn Lamp", "red", "Ours."],
+    ]
+
+
+def test_a_headline_s_candidates(page):
+    page.get_by_role("tab", name="Headlines").click()
+    page.get_by_label("Plain headline").fill("Fen to buy Mug")
+    click(page, "Rewrite")
+    expect(page.locator("#candidates p")).to_have_text("Why Fen Is Buying the Mug")
+    expect(page.locator("#candidates tr", has_text="Why Fen Is Buying the Mug")).to_contain_text(
+        "%"
+    )
+    page.get_by_label("Structure").click()
+    page.get_by_role("option", name=re.compile(r"^NP PP NP \(")).click()
+    expect(page.locator("#candidates h3")).to_have_text("Left as it was")
+    expect(page.locator("#candidates tr", has_text="The Mug for Fen").first).to_contain_text(
+        "drops"
+    )
+    page.get_by_label("Plain headline").fill(MARKUP)
+    page.get_by_label("number input for Style bias").fill("1")
+    expect(page.locator("#candidates p")).to_contain_text("onerror", ignore_case=True)

@@ -1,0 +1,1 @@
+"""Model folders on disk: full ones and adapters."""

@@ -1,0 +1,106 @@
+"""LoRA on a model, and the adapter folder that stores it with our own modules."""
+
+import hashlib
+import json
+import shutil
+import tempfile
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import torch
+from peft import LoraConfig, LoraModel, get_peft_model_state_dict, set_peft_model_state_dict
+from safetensors.torch import load_file, save_file
+from transformers import GenerationConfig
+
+from tonewright_io.errors import InputError
+
+BASE_FILE = "base_model.json"
+_LORA_FILE = "adapter_model.safetensors"
+_MODULES_FILE = "modules.safetensors"
+_FROM_BART = ("model.", "lm_head.", "final_logits_bias", "style.encoder.", "style_encoder.")
+_BART_LINEAR = ["q_proj", "k_proj", "v_proj", "out_proj", "fc1", "fc2"]
+_PEFT_PREFIX = "base_model.model."
+
+
+@dataclass(frozen=True)
+class Base:
+    """The BART checkpoint under an adapter."""
+
+    name: str
+    sha256: str
+
+
+def base_of(name: str, model: Any) -> Base:
+    """Hash the weights themselves, so that the file format they came in does not matter."""
+    digest = hashlib.sha256()
+    for _, weight in sorted(model.model.named_parameters()):
+        digest.update(weight.detach().contiguous().numpy().data)
+    return Base(str(Path(name).resolve()) if Path(name).exists() else name, digest.hexdigest())
+
+
+def lora_settings(rank: int) -> LoraConfig:
+    return LoraConfig(r=rank, lora_alpha=rank, target_modules=_BART_LINEAR)
+
+
+def add_lora(model: Any, settings: LoraConfig) -> LoraModel:
+    """Change the model in place: BART's weights freeze, LoRA and our own modules train."""
+    lora = LoraModel(model, settings, "default")
+    for name, parameter in model.named_parameters():
+        parameter.requires_grad = "lora_" in name or not name.startswith(_FROM_BART)
+    return lora
+
+
+def save_adapter(lora: LoraModel, base: Base, processor: Any, folder: Path) -> None:
+    """Weights are stored in half precision, which halves a starter's size."""
+    model = lora.model
+    adapter = get_peft_model_state_dict(model, save_embedding_layers=False)
+    own = {name: t for name, t in model.state_dict().items() if not name.startswith(_FROM_BART)}
+    folder.mkdir(parents=True, exist_ok=True)
+    _save_half({_PEFT_PREFIX + name: t for name, t in adapter.items()}, folder / _LORA_FILE)
+    _save_half(own, folder / _MODULES_FILE)
+    lora.peft_config["default"].base_model_name_or_path = base.name
+    lora.peft_config["default"].save_pretrained(str(folder))
+    model.config.to_json_file(folder / "config.json")
+    model.generation_config.save_pretrained(folder)
+    with tempfile.TemporaryDirectory() as scratch:  # only Tonewright reads an adapter: no code
+        processor.save_pretrained(scratch)
+        for file in Path(scratch).iterdir():
+            if file.suffix != ".py":
+                shutil.copyfile(file, folder / file.name)
+    (folder / BASE_FILE).write_text(json.dumps(asdict(base), indent=2) + "\n", encoding="utf-8")
+
+
+def _save_half(tensors: dict[str, torch.Tensor], path: Path) -> None:
+    save_file({n: t.half() if t.is_floating_point() else t for n, t in tensors.items()}, path)
+
+
+def load_adapter(folder: Path, model_class: Any) -> tuple[LoraModel, Base]:
+    """The base model with the adapter on it, not yet merged."""
+    recorded = Base(**json.loads((folder / BASE_FILE).read_text(encoding="utf-8")))
+    stored: dict[str, Any] = json.loads((folder / "config.json").read_text(encoding="utf-8"))
+    known = model_class.config_class.__dataclass_fields__
+    settings = {name: stored[name] for name in known if name in stored}
+    try:
+        model = model_class.from_bart(recorded.name, **settings)
+    except OSError as error:
+        raise InputError(
+            f"This model is an adapter over {recorded.name}, which could not be loaded. Connect "
+            f"to the network once, or run `hf download {recorded.name}` and copy the cache here."
+        ) from error
+    if base_of(recorded.name, model).sha256 != recorded.sha256:
+        raise InputError(
+            f"{folder} was trained over other weights than {recorded.name} now has. "
+            "Restore that base model, or train the adapter again."
+        )
+    model.generation_config = GenerationConfig.from_pretrained(folder)
+    lora = add_lora(model, LoraConfig.from_pretrained(str(folder)))
+    adapter = {n.removeprefix(_PEFT_PREFIX): t for n, t in load_file(folder / _LORA_FILE).items()}
+    own = load_file(folder / _MODULES_FILE)
+    expected = {name for name in model.state_dict() if not name.startswith(_FROM_BART)}
+    expected |= set(get_peft_model_state_dict(model, save_embedding_layers=False))
+    if differing := sorted(expected ^ {*adapter, *own}):
+        raise InputError(f"{folder} does not match its config at {differing[0]}. Copy it again.")
+    set_peft_model_state_dict(model, adapter)
+    model.load_state_dict(own, strict=False)
+    return lora, recorded

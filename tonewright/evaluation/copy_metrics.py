@@ -1,0 +1,61 @@
+"""The paper's four measures of product copy, in the shape of Trainer's `compute_metrics`."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import combinations
+from statistics import fmean
+from typing import Any
+
+from .metric_modules import load_metric
+
+
+def kendall_tau(order: Sequence[int], other: Sequence[int]) -> float | None:
+    """Agreement of two orders on the items that both hold, -1 to 1; None for fewer than two."""
+    rank = {item: place for place, item in enumerate(other)}
+    shared = [rank[item] for item in order if item in rank]
+    signs = [1 if earlier < later else -1 for earlier, later in combinations(shared, 2)]
+    return fmean(signs) if signs else None
+
+
+def mean_tau(orders: Iterable[Sequence[int]], others: Iterable[Sequence[int]]) -> float:
+    taus = [tau for tau in map(kendall_tau, orders, others) if tau is not None]
+    return fmean(taus) if taus else 1.0
+
+
+class CopyMetrics:
+    """Coverage, style accuracy, ROUGE-L and BLEU-4, for a trainer that predicts by generating.
+
+    Args:
+        processor: Decodes the generated ids.
+        evaluation: The evaluated rows in order, each with `data`, `style` and `target`.
+        training: Rows with `style` and `target`, from which the style classifier learns.
+    """
+
+    def __init__(
+        self,
+        processor: Any,
+        evaluation: Iterable[Mapping[str, Any]],
+        training: Iterable[Mapping[str, Any]],
+    ) -> None:
+        self._processor, self._rows = processor, list(evaluation)
+        texts, styles = zip(*((row["target"], row["style"]) for row in training), strict=True)
+        self.style_classifier = load_metric("style_accuracy").fit(texts, styles)
+        self._modules = [
+            (load_metric("coverage"), "data"),
+            (self.style_classifier, "style"),
+            (load_metric("rouge_l"), "target"),
+            (load_metric("bleu4"), "target"),
+        ]
+
+    def __call__(self, prediction: Any) -> dict[str, float]:
+        ids = prediction.predictions
+        return self.of_texts(self._processor.batch_decode(ids, skip_special_tokens=True))
+
+    def of_texts(self, texts: Sequence[str]) -> dict[str, float]:
+        """`score`, which picks the best checkpoint, averages coverage, style and ROUGE-L."""
+        result: dict[str, float] = {}
+        for module, column in self._modules:
+            wanted = [row[column] for row in self._rows]
+            scores = module.compute(predictions=list(texts), references=wanted)
+            result |= {name: value for name, value in scores.items() if isinstance(value, float)}
+        result["score"] = fmean(result[name] for name in ("coverage", "style_accuracy", "rouge_l"))
+        return result

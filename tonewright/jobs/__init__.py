@@ -1,0 +1,1 @@
+"""Runs a model over a whole file. The command line and the studio both call these."""

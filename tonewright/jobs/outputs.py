@@ -1,0 +1,160 @@
+"""Write result records to a terminal, a pipe or a file, in the format that its extension names."""
+
+import csv
+import io
+import json
+import re
+import sys
+import tempfile
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from functools import partial
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TextIO
+
+from tqdm import tqdm
+
+from tonewright_io.atomic import replacing
+from tonewright_io.formats.rows import as_text_cell
+
+Record = dict[str, Any]
+Write = Callable[[Record], object]
+_ROW_GROUP = 1024
+
+
+def printable(text: str) -> str:
+    """Control characters in a user's values must not drive the terminal."""
+    return re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+
+
+def _json_lines(stream: TextIO) -> Write:
+    return lambda row: print(json.dumps(row, ensure_ascii=False), file=stream)
+
+
+def _lines(row: Record) -> list[str]:
+    if "id" not in row:
+        return [f"{row['score']:.4f}  {row['structure']}"]
+    lines = [f"[{row['id']}] {row.get('source', '')}".rstrip()]
+    if "text" in row:
+        lines += [*row["text"].split("\n"), *(f"or: {t}" for t in row.get("alternatives", []))]
+    else:
+        lines += [f"{attribute}: {value}" for attribute, value in row.get("pairs", [])]
+    for tried in row.get("candidates", []):
+        lines.append(f"tried: {tried['text']} ({'; '.join(tried['rejected']) or tried['score']})")
+    return [*lines, *(f"warning: {warning}" for warning in row.get("warnings", [])), ""]
+
+
+def _readable(stream: TextIO) -> Write:
+    return lambda row: tqdm.write("\n".join(map(printable, _lines(row))), stream)
+
+
+def _cell(name: str, value: Any) -> str:
+    if name == "warnings":
+        value = "; ".join(value)
+    if value is None or isinstance(value, str):
+        return value or ""
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _delimited(stream: TextIO, delimiter: str) -> Write:
+    writer = csv.writer(stream, delimiter=delimiter)
+    header: list[str] = []
+
+    def write(row: Record) -> None:
+        if not header:
+            header.extend(row)
+            writer.writerow(header)
+        writer.writerow(as_text_cell(_cell(name, row.get(name))) for name in header)
+
+    return write
+
+
+def _json(path: Path, rows: Iterable[Record]) -> None:
+    with path.open("w", encoding="utf-8") as stream:
+        stream.write("[")
+        for number, row in enumerate(rows):
+            stream.write(("," if number else "") + "\n " + json.dumps(row, ensure_ascii=False))
+        stream.write("\n]\n")
+
+
+def _xlsx(path: Path, rows: Iterable[Record]) -> None:
+    from xlsxwriter import Workbook
+    from xlsxwriter.exceptions import FileCreateError
+
+    packed = io.BytesIO()  # so that a full disk leaves no half-closed archive behind
+    with tempfile.TemporaryDirectory() as scratch:
+        book = Workbook(packed, {"constant_memory": True, "tmpdir": scratch})
+        sheet = book.add_worksheet("results")
+        for line, row in enumerate(rows, 1):
+            if line == 1:
+                sheet.write_row(0, 0, list(row))
+            for place, (name, value) in enumerate(row.items()):
+                if isinstance(value, bool | int | float):
+                    sheet.write(line, place, value)
+                else:  # text, and no formula, whatever it begins with
+                    sheet.write_string(line, place, _cell(name, value))
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None  # the OSError that it wraps
+    path.write_bytes(packed.getbuffer())
+
+
+def _parquet(path: Path, rows: Iterable[Record]) -> None:
+    import pyarrow as pa
+    import pyarrow.parquet as pq
+
+    texts = pa.list_(pa.string())
+    types = {"pairs": pa.list_(texts), "plan": pa.list_(pa.int32()), "changed": pa.bool_()}
+    types |= {"warnings": texts, "alternatives": texts, "kept": pa.bool_()}
+    types |= {"coverage": pa.float64(), "score": pa.float64()}
+    first = list(islice(rest := iter(rows), 1))
+    schema = pa.schema({name: types.get(name, pa.string()) for row in first for name in row})
+    typed = (
+        {name: v if name in types or v is None else _cell(name, v) for name, v in row.items()}
+        for row in chain(first, rest)
+    )
+    with pq.ParquetWriter(path, schema) as writer:
+        while group := list(islice(typed, _ROW_GROUP)):
+            writer.write_table(pa.Table.from_pylist(group, schema))
+
+
+# These grow row by row. The others are valid only when whole, and are written at the end.
+_GROWING: dict[str, Callable[[TextIO], Write]] = {
+    ".jsonl": _json_lines,
+    ".ndjson": _json_lines,
+    ".csv": partial(_delimited, delimiter=","),
+    ".tsv": partial(_delimited, delimiter="\t"),
+    ".txt": _readable,
+}
+_WHOLE = {".json": _json, ".xlsx": _xlsx, ".parquet": _parquet}
+SUFFIXES = (*_GROWING, *_WHOLE)
+
+
+def grows(output: Path | None) -> bool:
+    return output is None or output.suffix.lower() in _GROWING
+
+
+@contextmanager
+def row_writer(output: Path | None) -> Iterator[Write]:
+    """For an output that `grows`. Each row is written as soon as it is given."""
+    if output is not None:
+        with output.open("w", buffering=1, encoding="utf-8", newline="") as stream:
+            yield _GROWING[output.suffix.lower()](stream)
+    elif sys.stdout.isatty():
+        yield _readable(sys.stdout)
+    else:
+        if hasattr(sys.stdout, "reconfigure"):
+            sys.stdout.reconfigure(encoding="utf-8", line_buffering=True)
+        yield _json_lines(sys.stdout)
+
+
+def write_records(output: Path | None, rows: Iterable[Record]) -> None:
+    if output is not None and not grows(output):
+        with replacing(output) as partial_file:
+            _WHOLE[output.suffix.lower()](partial_file, rows)
+        return
+    with row_writer(output) as write:
+        for row in rows:
+            write(row)

@@ -1,0 +1,134 @@
+"""The resume file: a header that says what the run is, then a line for each finished row."""
+
+import json
+import os
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict, dataclass
+from enum import StrEnum
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+from tonewright_io.errors import InputError
+
+FORMAT_VERSION = 1
+_AFRESH = "or leave out --resume to start again"
+
+
+class Status(StrEnum):
+    WRITTEN = "written"
+    KEPT = "kept"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    status: Status
+    result: dict[str, Any]  # the record that the user gets
+
+
+@dataclass(frozen=True)
+class Identity:
+    """What the run is. It may be finished by a later `version`."""
+
+    version: str
+    input_sha256: str
+    model_sha256: str
+    settings: dict[str, Any]
+
+
+def _line(value: object) -> bytes:
+    return json.dumps(value).encode() + b"\n"
+
+
+def _parsed(line: bytes) -> Any:
+    """None for a line that a kill or a full disk tore."""
+    try:
+        return json.loads(line) if line.endswith(b"\n") else None
+    except ValueError:
+        return None
+
+
+def _outcome(line: bytes) -> Outcome | None:
+    try:
+        entry = _parsed(line)
+        return Outcome(Status(entry["status"]), dict(entry["result"]))
+    except (TypeError, KeyError, ValueError):
+        return None
+
+
+class Journal:
+    """The outcomes so far, in input order. Nothing is written before `open`."""
+
+    def __init__(self, output: Path, identity: Identity) -> None:
+        self.output, self.path = output, output.with_name(f"{output.name}.resume")
+        self._header = {"format_version": FORMAT_VERSION, **asdict(identity)}
+        self._count = self._size = 0
+
+    def resume(self) -> None:
+        """Take over the whole lines of a stopped run, if it was this same run."""
+        if not self.path.exists():
+            if self.output.is_file() and self.output.stat().st_size:
+                raise InputError(
+                    f"{self.output} has no {self.path.name} beside it, so its run has finished. "
+                    "Leave out --resume to write it again."
+                )
+            return
+        with self.path.open("rb") as stream:
+            first = stream.readline()
+            if not first.endswith(b"\n"):  # it stopped before its first row
+                return
+            self._check(_parsed(first))
+            self._size = len(first)
+            for line in stream:
+                if _outcome(line) is None:
+                    break
+                self._count, self._size = self._count + 1, self._size + len(line)
+
+    def _check(self, old: Any) -> None:
+        new = json.loads(_line(self._header))
+        readable = isinstance(old, dict) and isinstance(old.get("settings"), dict)
+        if not readable or old.get("format_version") != FORMAT_VERSION:
+            raise InputError(
+                f"{self.path} is damaged, or in the format of another Tonewright. "
+                f"Finish with the version that wrote it, {_AFRESH}."
+            )
+        changes = [
+            f"--{name.replace('_', '-')} was {json.dumps(old['settings'].get(name))} "
+            f"and is now {json.dumps(value)}"
+            for name, value in new["settings"].items()
+            if old["settings"].get(name, value) != value  # a later release may have more
+        ]
+        parts = {"input_sha256": "the input", "model_sha256": "the model"}
+        changes += [
+            f"{what} has changed" for key, what in parts.items() if old.get(key) != new[key]
+        ]
+        if changes:
+            raise InputError(
+                f"{self.output} cannot be resumed: {'; '.join(changes)}. Undo that, {_AFRESH}."
+            )
+
+    def open(self) -> None:
+        """Drop what `resume` did not take over."""
+        with self.path.open("ab") as stream:
+            stream.truncate(self._size)
+        if not self._size:
+            self._append([_line(self._header)])
+
+    def extend(self, outcomes: Iterable[Outcome]) -> None:
+        lines = [_line({"status": done.status, "result": done.result}) for done in outcomes]
+        self._append(lines)
+        self._count += len(lines)
+
+    def _append(self, lines: list[bytes]) -> None:
+        with self.path.open("ab") as stream:
+            stream.writelines(lines)
+            stream.flush()
+            os.fsync(stream.fileno())
+
+    def __len__(self) -> int:
+        return self._count
+
+    def __iter__(self) -> Iterator[Outcome]:
+        with self.path.open("rb") as stream:
+            yield from filter(None, map(_outcome, islice(stream, 1, 1 + self._count)))

@@ -1,0 +1,1 @@
+"""Reads users' files and writes them back. Nothing here imports torch."""

@@ -1,0 +1,1 @@
+"""A product's existing description: its HTML, and the facts that it states."""

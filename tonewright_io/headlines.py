@@ -1,0 +1,78 @@
+"""Read headlines from a text file, one a line, or from a column of a table."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from pathlib import Path
+
+from .descriptions.markup import plain_text
+from .errors import InputError
+from .formats.lines import Lines
+from .formats.text import Source, decoded
+from .tables import TABLE_SUFFIXES, Table, as_table, is_binary, is_json, read_table
+
+_COLUMNS = ("headline", "title", "plain", "text", "source", "headlines", "post_title", "subject")
+
+
+@dataclass(frozen=True)
+class Headline:
+    id: str
+    text: str
+    error: str | None = None
+    rows: tuple[int, ...] = field(default=(), compare=False)
+
+
+def headline_table(
+    path: str | Path | Source, column: str | None = None, sheet: str | None = None
+) -> Table:
+    """A text file becomes a table of one column, with a row for every line, empty ones too."""
+    source = path if isinstance(path, Source) else Source(path)
+    if column or sheet or is_binary(source) or source.suffix in TABLE_SUFFIXES:
+        return read_table(source, sheet)
+    text = decoded(source)
+    if not text.head().strip():
+        raise InputError(f"{source.name} is empty. Give a file with one headline a line.")
+    header = {
+        cell.strip(' "').lower() for cell in re.split(r"[,;\t|]", text.head().splitlines()[0])
+    }
+    if is_json(text) or header & {"headline", "title"}:
+        return read_table(source)
+    lines = Lines(text)
+    return as_table(source, lines, lines.rows())
+
+
+def find_column(table: Table, asked: str | None, usual: Sequence[str]) -> str | None:
+    """The column that the user named, or else the first of the usual names; in lower case."""
+    known = {name.lower(): name for name in table.columns}
+    if asked is None:
+        return next((name for name in usual if name in known), None)
+    if asked.strip().lower() not in known:
+        close = get_close_matches(asked.lower(), known, cutoff=0)
+        choices = ", ".join(repr(known[name]) for name in close)
+        raise InputError(f"{table.name} has no column {asked!r}. Try {choices}.")
+    return asked.strip().lower()
+
+
+def headline_column(table: Table, asked: str | None) -> str:
+    if found := find_column(table, asked, _COLUMNS):
+        return found
+    raise InputError(
+        f"{table.name} has no column named headline or title. Choose one of "
+        f"{', '.join(map(repr, table.columns[:10]))} with --column. If the first row is itself a "
+        "headline, add a header or save the file as .txt."
+    )
+
+
+def read_headlines(path: str | Path, column: str | None = None) -> list[Headline]:
+    """Every row in order, less HTML tags. The id is the column `id`, else the row's number."""
+    table = headline_table(path, column)
+    return list(table_headlines(table, headline_column(table, column)))
+
+
+def table_headlines(table: Table, column: str) -> Iterator[Headline]:
+    for row in table.rows:
+        cell, error = row.get(column), row.error
+        if not isinstance(cell, str):
+            cell, error = "", f"{table.name}, line {row.line}: {column} is not text. Mend that row."
+        yield Headline(row.text("id") or str(row.number), plain_text(cell), error, (row.number,))

@@ -1,0 +1,88 @@
+"""A product as read from a file, and the tidying that every format shares."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from modeling_styled2t.text_pairs import Pair, as_pairs, attribute_name, flag_value
+
+from .descriptions.markup import has_media, plain_lines, plain_text
+from .formats.rows import column_key
+from .sizes import tidy_sizes
+
+__all__ = ["Product", "Selection", "old_copy", "plain_text", "tidy_pairs"]
+
+_PLACEHOLDERS = frozenset(
+    "n/a #n/a null - -- – — \\n #ref! #value! #div/0! #name? #num! #null! <na>".split()
+)
+_SIZE = re.compile(r"(?:\w+ )?(?:sizes?|größe|taille|talla|taglia)")
+_INITIALS = re.compile(r"\.\w\.$")
+
+
+@dataclass(frozen=True)
+class Product:
+    """`pairs` is exactly what a text must state. A row that failed has an `error` instead."""
+
+    id: str
+    pairs: list[Pair]
+    description: str = ""  # plain text, a line for each block
+    error: str | None = None
+    rows: tuple[int, ...] = field(default=(), compare=False)  # those that hold its description
+    has_media: bool = False  # in its description: images, videos, tables or links
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The columns that a user asked to add to, or take from, a format's usual facts."""
+
+    include: Sequence[str] = ()
+    exclude: Sequence[str] = ()
+    seen: set[str] = field(default_factory=set, compare=False)  # every name decided on so far
+
+    def wants(self, *names: str, usually: bool) -> bool:
+        """Decide for a column, which may go by several names."""
+        if not self.include and not self.exclude:
+            return usually
+        self.seen.update(names)
+        keys = set(map(column_key, names))
+
+        def named_in(columns: Sequence[str]) -> bool:
+            return not keys.isdisjoint(filter(None, map(column_key, columns)))
+
+        return not named_in(self.exclude) and (usually or named_in(self.include))
+
+
+def is_placeholder(value: str) -> bool:
+    return value.lower() in _PLACEHOLDERS or value == "NaN"
+
+
+def old_copy(cell: str) -> dict[str, Any]:
+    """The fields of a `Product` that its description cell gives."""
+    text = plain_lines(cell)
+    return {"description": "" if is_placeholder(text) else text, "has_media": has_media(cell)}
+
+
+def tidy_pairs(cells: Iterable[tuple[str, Any]]) -> list[Pair]:
+    """Cells as pairs: plain text, no placeholders or repeats, each attribute's values together."""
+    names: dict[str, str] = {}
+    values: dict[str, dict[str, str]] = {}
+    for attribute, raw in dict.fromkeys(as_pairs(list(cells))):
+        value = plain_text(raw)
+        if value and not is_placeholder(value):
+            distinct = values.setdefault(names.setdefault(attribute.lower(), attribute), {})
+            bare = value if _INITIALS.search(value) else value.rstrip(".,; ")
+            spelling = unicodedata.normalize("NFKC", bare).lower()
+            # "Indigo." beside "Indigo" is a slip. Alone, its full stop may be meant.
+            if spelling not in distinct or distinct[spelling][-1] in ".,;":
+                distinct[spelling] = value
+    pairs = []
+    for attribute, distinct in values.items():
+        found = list(distinct.values())
+        if set(map(flag_value, found)) == {True, False}:  # variants with and without a logo
+            found = ["optional"]
+        elif _SIZE.fullmatch(attribute_name(attribute)):
+            found = tidy_sizes(found)
+        pairs += [(attribute, value) for value in found]
+    return pairs

@@ -1,0 +1,118 @@
+"""Magento 2's product export, and the form in which its sample data is written."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from modeling_styled2t.text_pairs import attribute_name, flag_value
+
+from ..formats.rows import column_key
+from ..notations import parse_assignments
+from ..products import Product, Selection, old_copy, tidy_pairs
+from ..tables import Row, Table
+from .facts import best_category, is_bookkeeping, is_link, split_list
+from .families import families
+
+_SET = ("attribute_set_code", "attribute_set")
+_OWN = ("additional_attributes", "configurable_variations", "store_view_code", "product_websites")
+# Magento's own fields, by their keys. Any other is an attribute that the shop added.
+_SYSTEM = re.compile(
+    r"(?:store|website|attributeset|product(?:type|websites|online|options)|useconfig|custom(?:des"
+    r"|lay|opt)|configurable|bundle|associated|downloadable|giftcard|gift(?:mess|wrap)|links|samples"
+    r"|map(?:pri|ena)|special(?:pri|from|to)|news?(?:from|to)|crosssell|swatch|display(?:prod|act)"
+    r"|(?:min|max)(?:cart|sale)|notify|(?:allow)?backorders|managestock|isdecimal|isreturnable"
+    r"|deferred|shipment|quantityand|tsdim|tspack|tshs|tscountry|categoryids|mediagallery|tierprice).*"
+    r"|weight(?:type)?|(?:has|required)options|optionscontainer|type(?:id)?|additionalattributes"
+)
+_CHILD = "not visible individually"
+
+
+def is_magento(table: Table) -> bool:
+    """Magento 1's export, with its `_attribute_set`, is laid out otherwise."""
+    own = table.column(*_OWN, *_SET)
+    return bool(table.column("sku") and table.column("name") and own and own[0] != "_")
+
+
+def description_column(table: Table) -> str:
+    return table.column("description") or "description"
+
+
+def _variations(row: Row) -> list[list[tuple[str, list[str]]]]:
+    return [parse_assignments(part) for part in row.text("configurable_variations").split("|")]
+
+
+def _claims(row: Row) -> list[str]:
+    listed = (pair for variation in _variations(row) for pair in variation)
+    return [sku for name, values in listed if name == "sku" for sku in values]
+
+
+def magento_products(table: Table, selection: Selection) -> Iterator[Product]:
+    """A store view's row only overrides the default row, which is the one described."""
+    switches = _switches(table)
+    for family in families(table, lambda row: row.text("sku") or f"\n{row.number}", _claims):
+        row = min(family.rows, key=lambda row: bool(row.get("store_view_code")))
+        if family.is_child and row.text("visibility").lower() in (_CHILD, "", "1"):
+            continue  # it has no page of its own
+        error = next((row.error for row in family.rows if row.error), None)
+        if not error and not row.get("name"):
+            error = f"{table.name}, line {row.line}: no name. Fill it in, or mend the sku."
+        pairs = [] if error else tidy_pairs(_facts(row, switches, selection))
+        copy = old_copy(row.text("description"))
+        yield Product(family.key.strip(), pairs, error=error, rows=(row.number,), **copy)
+
+
+def _is_custom(code: str) -> bool:
+    return not _SYSTEM.fullmatch(column_key(code)) and not is_bookkeeping(code)
+
+
+def _switches(table: Table) -> set[str]:
+    """The shop's own columns that hold only 0 and 1, which stand for no and yes."""
+    counts = re.compile(r"count|number|pieces|pack|size|s$")
+    switches = {c for c in table.columns if _is_custom(c) and not counts.search(c.lower())}
+    for row in table.rows:
+        switches -= {column for column in switches if row.text(column) not in ("", "0", "1")}
+        if not switches:
+            break
+    return switches
+
+
+def _fields(row: Row, switches: set[str]) -> Iterator[tuple[str, list[str]]]:
+    """The name first, then the row's other columns, its attributes and its variations' own."""
+    for column, _ in sorted(row.cells, key=lambda cell: column_key(cell[0]) != "name"):
+        key, cell = column_key(column), row.text(column)
+        if key == "categories":
+            paths = [split_list(path, "/") for path in re.split(r"(?<!\\),(?! )|\|", cell)]
+            yield column, best_category(paths)
+        elif key == "category":  # a line for each level, one path after another
+            levels = re.split(r"(?im)^(?:collections|promotions)\s*$", cell)[0].splitlines()
+            yield column, best_category([level] for level in reversed(levels))
+        elif column in switches:
+            yield column, [{"0": "no", "1": "yes"}.get(cell, "")]
+        else:
+            yield column, [cell] if key == "name" else re.split(r"[\r\n|]+", cell)
+    yield from parse_assignments(row.text("additional_attributes"))
+    for variation in _variations(row):
+        yield from (pair for pair in variation if pair[0] not in ("sku", "default", "display"))
+
+
+def _facts(row: Row, switches: set[str], selection: Selection) -> Iterator[tuple[str, Any]]:
+    groups = f"general {row.text(*_SET)} {row.text('categories', 'category')}".lower()
+    kinds = {word.removesuffix("s") for word in re.findall(r"\w+", groups)}
+    for code, values in _fields(row, switches):
+        name = _readable(code, kinds)
+        # A yes/no attribute that nobody set is exported as No.
+        unset = all(flag_value(value) is False for value in values)
+        usually = _is_custom(code) and not unset and not any(map(is_link, values))
+        if selection.wants(code, name, usually=usually):
+            yield name, values
+
+
+def _readable(code: str, kinds: set[str]) -> str:
+    """Codes are unique in a shop, so many end in their kind of product: `strap_bags`."""
+    words = attribute_name(code).split()
+    if len(words) == 2 and words[1].removesuffix("s") in kinds:
+        generic = (
+            words[0] in "style features feature strap category size color material type fit".split()
+        )
+        words = words[:1] if generic else words
+    return "category" if words == ["categories"] else " ".join(words)

@@ -1,0 +1,157 @@
+"""Shopify's product export: one product over several rows, among many columns that are no facts."""
+
+import json
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any
+
+from ..formats.rows import column_key
+from ..products import Product, Selection, old_copy, tidy_pairs
+from ..tables import Row, Table
+from .facts import best_category, is_bookkeeping, is_link
+from .families import families
+
+_HANDLE = ("handle", "url handle")
+_BODY = ("body (html)", "description")
+_OWN = ("body (html)", "option1 name", "variant sku", "variant price", "url handle")
+_FACTS = frozenset({"title", "vendor", "type", "producttype", "customproducttype"})
+_CATEGORIES = frozenset({"productcategory", "standardizedproducttype", "standardproducttype"})
+_OPTION = re.compile(r"option(\d)value")
+# "Fit (product.metafields.custom.fit)", the same without a label, and "Metafield: custom.fit […]".
+_METAFIELD = re.compile(
+    r"(?i)(?P<label>.*?)[\W_]*(?:(?:product|variant)[\W_]*)?metafields?[\W_]+(?P<path>[^()\[\]]+)"
+)
+# Metafields that apps fill: feeds, search, reviews and recommendations.
+_APP_SPACES = re.compile(
+    r"(?i)mm.google|mc.facebook|shopify(?:--|__|\W*discovery)|reviews|global|seo|judgeme|spr\b|yotpo"
+    r"|loox|okendo|stamped|klaviyo|app--|title.tag|description.tag|msft|bing"
+)
+_UNITS = {"millimeters": "mm", "centimeters": "cm", "meters": "m", "inches": "in", "feet": "ft"}
+_UNITS |= {"grams": "g", "kilograms": "kg", "ounces": "oz", "pounds": "lb", "milliliters": "ml"}
+
+
+def is_shopify(table: Table) -> bool:
+    """A mug has a handle too, so the export is known by a second column of its own."""
+    by_metafield = any(_metafield(column) for column in table.columns)
+    named = table.column(*_HANDLE) and table.column("title")
+    return bool(named and (table.column(*_OWN) or by_metafield))
+
+
+def description_column(table: Table) -> str:
+    return table.column(*_BODY) or ("Description" if table.column("url handle") else "Body (HTML)")
+
+
+def shopify_products(table: Table, selection: Selection) -> Iterator[Product]:
+    """Products in the order of their first rows. A product's rows need not be adjacent."""
+    columns = sorted(table.columns, key=_rank)
+    for family in families(table, lambda row: row.text(*_HANDLE) or f"\n{row.number}"):
+        rows, error = family.rows, family.error
+        titled = [row for row in rows if row.get("title")]
+        if not error and not titled:
+            error = f"{table.name}, line {rows[0].line}: no Title. Fill it in, or mend the Handle."
+        pairs = [] if error else tidy_pairs(_facts(rows, columns, selection))
+        holders = [row for row in rows if row.get(*_BODY)] or titled[:1]
+        numbers = tuple(dict.fromkeys(row.number for row in [*titled[:1], *holders]))
+        copy = old_copy(_first(rows, *_BODY))
+        yield Product(family.key.strip(), pairs, error=error, rows=numbers, **copy)
+
+
+def _rank(column: str) -> tuple[int, str]:
+    """Shopify's own order, so that moving a column changes no text."""
+    key = column_key(column)
+    if key in _FACTS or key in _CATEGORIES:
+        return {"title": 0, "vendor": 1}.get(key, 2), key
+    return (3, key) if _OPTION.fullmatch(key) else (4, "")
+
+
+def _first(rows: list[Row], *columns: str) -> str:
+    return next((value for row in rows if (value := row.text(*columns))), "")
+
+
+def _facts(rows: list[Row], columns: list[str], selection: Selection) -> Iterator[tuple[str, Any]]:
+    for column in columns:
+        key = column_key(column)
+        cells = [value for row in rows if (value := row.get(column)) != ""]
+        values: list[Any] = cells
+        attribute, usually = column, key in _FACTS
+        if option := _OPTION.fullmatch(key):
+            name = _first(rows, f"option{option[1]} name")
+            if ".shopify." in _first(rows, f"option{option[1]} linked to"):
+                values = [_from_handle(str(value)) for value in cells]
+            (attribute, values), usually = _option(name, values, _first(rows, "title")), True
+        elif key == "options":
+            yield from (o for o in _listed_options(rows[0]) if selection.wants(o[0], usually=True))
+            continue
+        elif field := _metafield(column):
+            attribute, path = field
+            values = [part for cell in cells for part in _metafield_values(cell, path)]
+            usually = not _APP_SPACES.match(path) and not is_bookkeeping(attribute)
+            usually &= not any(is_link(v) or v.startswith(("{", "[")) for v in map(str, values))
+        elif key in _CATEGORIES:  # a path, whose leaf stands in for a missing Type
+            values = best_category([str(cell).split(">")[-1]] for cell in cells)
+            usually = not _first(rows, "type", "product type", "custom product type")
+        elif key == "tags":
+            values = [tag for cell in cells for tag in str(cell).split(",")]
+        if selection.wants(column, attribute, usually=usually):
+            yield attribute, values
+
+
+def _option(name: str, values: list[Any], title: str) -> tuple[str, list[Any]]:
+    """An option that was never named is called Title, and may hold an earlier title."""
+    if name.lower() not in ("title", ""):
+        return name, values
+    words = {word for word in title.lower().split() if len(word) > 3}
+    if len(set(map(str, values))) == 1 and not words.isdisjoint(str(values[0]).lower().split()):
+        return "Variant", []
+    unnamed = ("default title", "default", title.lower())
+    return "Variant", [value for value in values if str(value).lower() not in unnamed]
+
+
+def _listed_options(row: Row) -> Iterator[tuple[str, list[Any]]]:
+    """As a shop's products.json has them."""
+    listed = row.get("options")
+    for option in listed if isinstance(listed, list) else ():
+        if isinstance(option, dict) and isinstance(option.get("values"), list):
+            yield _option(str(option.get("name", "")), option["values"], row.text("title"))
+
+
+@lru_cache(maxsize=4096)
+def _metafield(column: str) -> tuple[str, str] | None:
+    """The attribute that a metafield's column names, and its `namespace.key`."""
+    if not (field := _METAFIELD.match(column[:300])):
+        return None
+    path = field["path"].strip(" _")
+    key = re.split(r"\." if "." in path else r"[\W_]+", path, maxsplit=1)[-1]
+    label = field["label"] + ")" * (field["label"].count("(") > field["label"].count(")"))
+    if not re.search(r"\s", column):  # a program put its own mark for every space
+        label = re.sub(r"[-_]", " ", label)
+    return label or re.sub(r"[-_.]+", " ", key), path
+
+
+def _from_handle(value: str) -> str:
+    """Shopify's own category fields hold handles: `coconut-oil`."""
+    return re.sub(r"(?<=[a-z]{2})-(?=[a-z]{2})", " ", value) if value.islower() else value
+
+
+def _metafield_values(cell: Any, path: str) -> list[Any]:
+    if not isinstance(cell, str):
+        return cell if isinstance(cell, list) else [cell]
+    if cell.startswith(("[", "{")):
+        try:
+            parsed = json.loads(cell, parse_int=str, parse_float=str)
+        except (ValueError, RecursionError):
+            return [cell]
+        return [_json_value(item) for item in (parsed if isinstance(parsed, list) else [parsed])]
+    parts = re.split(r"; |[\r\n]+", cell)
+    if re.match(r"(?i)shopify[\W_]", path):
+        return [_from_handle(part.strip()) for part in re.split(r"[;\r\n]+", cell)]
+    return parts
+
+
+def _json_value(item: Any) -> str:
+    """A list's entry or a measure. Anything else stays JSON, and so is no fact."""
+    if isinstance(item, dict) and item.keys() == {"value", "unit"}:
+        unit = str(item["unit"]).lower()
+        return f"{item['value']} {_UNITS.get(unit, unit.replace('_', ' '))}"
+    return item if isinstance(item, str) else json.dumps(item)

@@ -1,0 +1,84 @@
+"""From a file in any format to rows of cells, each kept as typed."""
+
+import re
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from .errors import InputError
+from .formats.delimited import Delimited
+from .formats.json_records import JsonRecords
+from .formats.rows import MOST_COLUMNS, Document, Row, Table
+from .formats.text import Source, Text, decoded
+from .spool import Spool
+
+__all__ = ["Row", "Table", "read_table"]
+
+TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".parquet"})
+_XLSX, _PARQUET = b"PK\x03\x04", b"PAR1"
+_OTHER_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password. Save it as CSV or xlsx",
+    b"\x1f\x8b": "compressed. Unpack it first",
+    b"%PDF": "a PDF. Give the table as CSV or xlsx",
+}
+_JSON = re.compile(r'\s*(?:```\w*\s+)?(?:\{\s*["}]|\[\s*[\[{\]])')
+_MARKUP = re.compile(r"(?i)\s*<(?:\?xml|!doctype|html|table)\b")
+
+
+def is_binary(source: Source) -> bool:
+    return source.head.startswith((_XLSX, _PARQUET, *_OTHER_FORMATS))
+
+
+def is_json(text: Text) -> bool:
+    by_name = text.source.suffix in (".json", ".jsonl", ".ndjson")
+    return by_name or bool(_JSON.match(text.head()))
+
+
+def read_table(path: str | Path | Source, sheet: str | None = None) -> Table:
+    """Read CSV, TSV, xlsx, JSON, JSON Lines or Parquet. `-` is standard input.
+
+    The rows wait in a temporary file, so a table of any length takes little memory.
+    """
+    source = path if isinstance(path, Source) else Source(path)
+    for start, advice in _OTHER_FORMATS.items():
+        if source.head.startswith(start):
+            raise InputError(f"{source.name} is {advice}.")
+    if source.head.startswith(_XLSX):
+        from .formats.workbook import Workbook  # these two libraries are slow to import
+
+        book = Workbook(source, sheet)
+        return as_table(source, book, book.rows())
+    if sheet is not None:
+        raise InputError(f"{source.name} is no workbook, so it has no sheets. Leave out --sheet.")
+    if source.head.startswith(_PARQUET):
+        from .formats.parquet import Parquet
+
+        parquet = Parquet(source)
+        return as_table(source, parquet, parquet.rows())
+    text = decoded(source)
+    if not text.head().strip():
+        raise InputError(f"{source.name} is empty. Give a file with a header and at least one row.")
+    if _MARKUP.match(text.head()):
+        raise InputError(f"{source.name} is HTML or XML. Save it as CSV or xlsx.")
+    document = JsonRecords(text) if is_json(text) else Delimited(text)
+    return as_table(source, document, document.rows())
+
+
+def as_table(source: Source, document: Document, rows: Iterable[Row]) -> Table:
+    columns: dict[str, object] = {}
+
+    def surveyed() -> Iterator[Row]:
+        for row in rows:
+            columns.update(row.cells)
+            if len(columns) > MOST_COLUMNS:
+                raise InputError(
+                    f"{source.name}, line {row.line}: more than the limit of {MOST_COLUMNS:,} "
+                    "columns. Give one product a row."
+                )
+            yield row
+
+    spool = Spool(surveyed())
+    if not spool:
+        raise InputError(f"{source.name} has no rows of data. Add at least one below the header.")
+    if all(row.error for row in spool):
+        raise InputError(f"No row could be read. {next(iter(spool)).error}")
+    return Table(source.name, spool, list(columns), document, source.digest())
