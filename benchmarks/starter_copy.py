@@ -19,7 +19,7 @@ from datasets_scripts.copy.triplets import Triplet
 from datasets_scripts.styled2t_dataset import load_triplets
 from modeling_styled2t.guard_checks import added_numbers
 from modeling_styled2t.text_mentions import mention_order
-from tonewright.evaluation.copy_metrics import mean_tau
+from tonewright.evaluation.trainer_metrics import mean_tau
 
 BATCH = 40
 

@@ -7,7 +7,7 @@ __version__ = "0.1.0"
 __all__ = ["CopyMetrics", "export", "load", "load_metric", "read_catalogue"]
 
 _HOMES = {
-    "CopyMetrics": "tonewright.evaluation.copy_metrics",
+    "CopyMetrics": "tonewright.evaluation.trainer_metrics",
     "export": "tonewright.loading",
     "load": "tonewright.loading",
     "load_metric": "tonewright.evaluation.metric_modules",

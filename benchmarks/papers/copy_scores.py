@@ -7,8 +7,8 @@ import tonewright
 from datasets_scripts.copy.triplets import Triplet
 from modeling_styled2t.text_pairs import attribute_name
 from tonewright.evaluation.bootstrap import interval
-from tonewright.evaluation.items import Item
 from tonewright.evaluation.measures import Measure, measures
+from tonewright.evaluation.system_outputs import Item
 
 from .workspace import Result
 

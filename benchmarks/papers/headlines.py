@@ -14,8 +14,8 @@ from datasets_scripts.dhst_dataset import load_rewrites
 from datasets_scripts.headlines.rewrites import PairSettings, Rewrite
 from datasets_scripts.headlines.style_corpus import CORPUS, read_examples
 from modeling_dhst.text_clutter import drop_clutter
-from tonewright.evaluation.items import Item
 from tonewright.evaluation.measures import Measure, measures
+from tonewright.evaluation.system_outputs import Item
 from tonewright_io.headlines import read_headlines
 
 from . import prompted

@@ -15,8 +15,8 @@ from datasets_scripts.copy.triplets import Triplet, by_style, draw_reference
 from modeling_styled2t.text_mentions import mentions, occurrences
 from modeling_styled2t.text_pairs import Pair, flag_value
 from tonewright.cli.score import read_synonyms
-from tonewright.evaluation.items import Item, read_items
 from tonewright.evaluation.measures import Measure, measures
+from tonewright.evaluation.system_outputs import Item, read_items
 
 from .copy_scores import NO_DROPOUT, copy_measures, spelt, summary, written
 from .workspace import SEED, Job, Result, Workspace, together

@@ -15,7 +15,7 @@ from transformers import (
 )
 
 import tonewright
-from tonewright.evaluation.copy_metrics import kendall_tau
+from tonewright.evaluation.trainer_metrics import kendall_tau
 
 
 def score(name, predictions, references, **options):

@@ -10,8 +10,8 @@ from sacrebleu import BLEU
 
 from tonewright.cli import main
 from tonewright.evaluation.bootstrap import compare, interval
-from tonewright.evaluation.items import Item, read_items
 from tonewright.evaluation.measures import Measure, bleu, e2e_rouge
+from tonewright.evaluation.system_outputs import Item, read_items
 
 GOLD = """mr,ref
 "name[A], area[north]",A is up north.

@@ -104,6 +104,6 @@ def open_pipeline(model: str, kind: str, engine: str, options: Mapping[str, Any]
 
 
 def model_digest(model: str) -> str:
-    from .. import loading
+    from ..checkpoints import folders
 
-    return loading.model_digest(model)
+    return folders.model_digest(model)

@@ -42,8 +42,8 @@ def _check(args: argparse.Namespace) -> None:
 def run(args: argparse.Namespace) -> int:
     _check(args)
     from ..hub.publishing import upload
-    from ..hub.spaces import export_space
     from ..loading import export
+    from ..spaces.building import export_space
 
     hide_loading_bars()
     if args.space:

@@ -35,8 +35,8 @@ def read_synonyms(path: str) -> dict[str, list[str]]:
 
 
 def run(args: argparse.Namespace) -> int:
-    from ..evaluation.items import read_items
-    from ..evaluation.report import report
+    from ..evaluation.system_outputs import read_items
+    from ..evaluation.system_scores import report
 
     synonyms = read_synonyms(args.synonyms) if args.synonyms else None
     items = read_items(args.outputs, args.gold)

@@ -8,7 +8,8 @@ from typing import Any
 import torch
 from transformers import GenerationConfig
 
-from ..loading import FAMILIES, find_folder, model_digest, open_model, open_processor
+from ..checkpoints.folders import find_folder, model_digest
+from ..checkpoints.models import FAMILIES, open_model, open_processor
 
 # Any other setting of a model's generation config would change what `generate()` does.
 _PLAIN = ("_token_id", "max_length", "transformers_version", "_from_model_config", "use_cache")

@@ -9,8 +9,8 @@ from sacrebleu import BLEU
 
 from modeling_styled2t.guard_checks import added_numbers
 
-from .items import Item
 from .metric_modules import load_metric
+from .system_outputs import Item
 
 _BETA = 1.2
 # As the Penn Treebank splits words, less the punctuation that the E2E scorer drops.

@@ -1,1 +1,1 @@
-"""What goes to the Hugging Face Hub: model cards, uploads and Spaces."""
+"""Model cards, and uploads to the Hugging Face Hub."""

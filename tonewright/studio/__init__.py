@@ -6,9 +6,8 @@ from typing import Any
 
 import gradio as gr
 
-from tonewright_io.errors import InputError
-
-from ..loading import model_type, open_pipeline
+from ..checkpoints.folders import by_model_type
+from ..loading import open_pipeline
 from . import headlines, products
 
 _STARTERS = {"styled2t": "copy-en", "dhst": "headline-en"}
@@ -17,10 +16,7 @@ _CACHE_SECONDS = 3600, 24 * 3600  # how often uploads and downloads are deleted,
 
 def build(models: Sequence[str] = ()) -> gr.Blocks:
     """Each of `models` takes the place of its kind's starter."""
-    given = {model_type(model): model for model in models}
-    if len(given) < len(models):
-        raise InputError("Name one model for products and one for headlines, at most.")
-    names = _STARTERS | given
+    names = _STARTERS | by_model_type(models)
     pipelines = {kind: open_pipeline(name, "fast") for kind, name in names.items()}
     with gr.Blocks(
         title="Tonewright studio", analytics_enabled=False, delete_cache=_CACHE_SECONDS

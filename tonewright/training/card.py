@@ -5,8 +5,8 @@ from typing import Any
 
 from datasets_scripts.copy.samples import CORPUS
 
+from ..checkpoints.models import Opened
 from ..hub.cards import Card, Run, card_of
-from ..loading import Opened
 from .recipe import Recipe
 from .trainer import BudgetedTrainer
 

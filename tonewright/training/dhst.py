@@ -22,7 +22,8 @@ from modeling_dhst.text_words import Alignment, read_words
 from tonewright_io.errors import InputError
 
 from ..checkpoints.adapters import base_of
-from ..loading import Opened, model_type, open_model
+from ..checkpoints.folders import model_type
+from ..checkpoints.models import Opened, open_model
 from . import runs
 from .dhst_trainer import DHSTTrainer, RewriteMetrics, StyledBatches, encode_rewrites, loosened
 from .recipe import DHSTRecipe, checked

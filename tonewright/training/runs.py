@@ -17,7 +17,8 @@ from transformers import TrainingArguments
 from tonewright_io.errors import InputError
 
 from ..checkpoints.adapters import add_lora, lora_settings, save_adapter
-from ..loading import Opened, require_empty
+from ..checkpoints.folders import require_empty
+from ..checkpoints.models import Opened
 from .card import run_card
 from .precision import has_bfloat16
 from .recipe import Recipe

@@ -17,8 +17,9 @@ from modeling_styled2t.processing_styled2t import StyleD2TProcessor
 from tonewright_io.errors import InputError
 
 from ..checkpoints.adapters import base_of
-from ..evaluation.copy_metrics import CopyMetrics
-from ..loading import Opened, model_type, open_model
+from ..checkpoints.folders import model_type
+from ..checkpoints.models import Opened, open_model
+from ..evaluation.trainer_metrics import CopyMetrics
 from . import runs
 from .batches import BalancedBatches
 from .grounding import NameSwapper, without_rare_words

@@ -9,8 +9,8 @@ from tonewright_io.errors import InputError
 
 from .. import __version__
 from .bootstrap import SAMPLES, compare, interval
-from .items import Item
 from .measures import measures
+from .system_outputs import Item
 
 
 def _paired(items: Sequence[Item], others: Sequence[Item]) -> list[Item]:

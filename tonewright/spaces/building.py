@@ -12,8 +12,9 @@ import yaml
 
 from tonewright_io.errors import InputError
 
+from ..checkpoints.folders import by_model_type, require_empty
 from ..evaluation.metric_modules import metric_folders
-from ..loading import export, model_type, require_empty
+from ..loading import export
 
 _ROOT = Path(__file__).parents[2]
 _PACKAGES = (
@@ -85,14 +86,12 @@ def _card(folder: Path, own: dict[str, object], body: str) -> None:
 
 
 def _studio(folder: Path, models: Sequence[str]) -> None:
-    kinds = [model_type(model) for model in models]
-    if len(set(kinds)) < len(kinds):
-        raise InputError("Name one model for products and one for headlines, at most.")
-    for model, kind in zip(models, kinds, strict=True):
+    kinds = by_model_type(models)
+    for kind, model in kinds.items():
         export(model, folder / kind)
     for package in _PACKAGES:
         shutil.copytree(_ROOT / package, folder / package, ignore=_LEFT_OUT)
-    (folder / "app.py").write_text(_STUDIO_APP.format(models=kinds), "utf-8")
+    (folder / "app.py").write_text(_STUDIO_APP.format(models=list(kinds)), "utf-8")
     _requirements(folder)
     body = "\n# Tonewright studio\n\nProduct copy in a chosen voice, and inviting headlines.\n"
     _card(folder, {"title": "Tonewright studio"}, body)

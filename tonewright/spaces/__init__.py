@@ -1,0 +1,1 @@
+"""The studio and the metrics as Hugging Face Spaces."""
