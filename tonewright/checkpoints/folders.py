@@ -8,10 +8,11 @@ from pathlib import Path
 from tonewright_io.errors import InputError
 
 _STARTERS = Path(__file__).parents[1] / "starters"
-_DOWNLOADED = ["*.json", "*.safetensors", "*.txt", "*.md"]  # never code
+_DOWNLOADED = ["*.json", "*.safetensors", "*.txt", "*.md", "*.csv"]  # never code
 # With the weights, these files decide what a model writes.
 _HASHED = (
     *(".safetensors", "config.json", "tokenizer.json", "logic_graph.json", "base_model.json"),
+    *("phrasebook.csv", "ranker.json"),
 )
 
 
