@@ -54,7 +54,7 @@ setup(
             "tonewright[bench,studio]",
             "bert-score>=0.3.13,<0.4",
             "hypothesis>=6,<7",
-            "import-linter>=2,<3",
+            "import-linter>=2.18,<3",
             "mypy>=2,<3",
             "playwright>=1.50,<2",
             "pytest>=9,<10",

@@ -28,8 +28,11 @@ def pipeline(items: Sequence[Any], **options: Any) -> list[dict[str, Any]]:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    stand_ins = {"open_pipeline": lambda *_: pipeline, "model_digest": lambda name: name}
-    with patch.multiple("tonewright.cli.common", **stand_ins):  # type: ignore[call-overload]
+    def open_model(_: str, options: Any, __: Any) -> Any:
+        return lambda items: pipeline(items, **options.for_pipeline())
+
+    stand_ins = {"open_model": open_model, "model_digest": lambda name: name}
+    with patch.multiple("tonewright.jobs.runner", **stand_ins):  # type: ignore[call-overload]
         return cli.main(argv)
 
 

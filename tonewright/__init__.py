@@ -4,14 +4,24 @@ from importlib import import_module
 from typing import Any
 
 __version__ = "0.1.0"
-__all__ = ["CopyMetrics", "export", "load", "load_metric", "read_catalogue"]
+__all__ = [
+    "CopyMetrics",
+    "describe_file",
+    "export",
+    "load",
+    "load_metric",
+    "read_catalogue",
+    "rewrite_file",
+]
 
 _HOMES = {
     "CopyMetrics": "tonewright.evaluation.trainer_metrics",
+    "describe_file": "tonewright.jobs.describe",
     "export": "tonewright.loading",
     "load": "tonewright.loading",
     "load_metric": "tonewright.evaluation.metric_modules",
     "read_catalogue": "tonewright_io.catalogue",
+    "rewrite_file": "tonewright.jobs.rewrite",
 }
 
 

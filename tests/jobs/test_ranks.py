@@ -9,8 +9,9 @@ import yaml
 from conftest import headline_rows, on_two_ranks, shop_rows, write_jsonl
 from safetensors.torch import load_file
 
-from tonewright.cli import describe, main
-from tonewright.jobs import runner as job
+from tonewright.cli import main
+from tonewright.jobs import describe
+from tonewright.jobs.resume import ResumeFile
 
 
 def training_commands(folder, starts, data, ranks):
@@ -84,14 +85,14 @@ def test_ranks_finish_a_stopped_run_with_each_row_once_and_in_order(trained, tmp
     whole, shared = tmp_path / "whole.jsonl", tmp_path / "shared.jsonl"
     command = ["describe", str(source), "--model", str(trained), "-o"]
     assert main([*command, str(whole)]) == 0
-    extend = job.Journal.extend
+    extend = ResumeFile.extend
 
     def extend_then_stop(journal, outcomes):
         extend(journal, outcomes)
         raise KeyboardInterrupt
 
     monkeypatch.setattr(describe, "_CHUNK", 100)  # which leaves a last round of one row
-    monkeypatch.setattr(job.Journal, "extend", extend_then_stop)
+    monkeypatch.setattr(ResumeFile, "extend", extend_then_stop)
     assert main([*command, str(shared)]) == 130
     on_two_ranks("-m", "tonewright", *command, shared, "--resume")
     assert shared.read_text() == whole.read_text()

@@ -1,19 +1,13 @@
-"""What `describe` and `headline` share: options and loading."""
+"""What `describe` and `headline` share: their options, and the call of their job."""
 
 import argparse
 import codecs
-import gc
-import sys
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-from tonewright_io.errors import InputError
-from tonewright_io.formats.text import Source
-
-from ..jobs.ranks import rank_count
+from ..jobs.outcomes import Summary
+from .terminal import Terminal
 
 
 def positive(text: str) -> int:
@@ -37,7 +31,8 @@ def add_shared_arguments(parser: argparse.ArgumentParser, starter: str) -> None:
     add("--alternatives", type=positive, metavar="N", help="give up to N further texts")
     add("--max-chars", type=positive, metavar="N", help="the longest that a text may be")
     add("--ban", action="append", metavar="PHRASE", help="never write this")
-    add("--no-guard", action="store_true", help="warn of a text's faults, but keep it")
+    off: dict[str, Any] = {"action": "store_false", "default": None}
+    add("--no-guard", dest="guard", **off, help="warn of a text's faults, but keep it")
     add("--seed", type=int, default=0, metavar="S", help="another seed varies the texts")
     engines = ["fast", "stock"]
     add("--engine", choices=engines, default="fast", help="stock is float32, by generate()")
@@ -55,55 +50,14 @@ def add_shared_arguments(parser: argparse.ArgumentParser, starter: str) -> None:
     add("--report", metavar="PAGE.html", help="also write a page for reviewing the texts")
 
 
-def source_of(args: argparse.Namespace) -> Source:
-    if rank_count() > 1 and (args.file == "-" or Path(args.file).is_fifo()):
-        raise InputError("Every rank reads the input, so it cannot be a pipe. Name a file.")
-    return Source(args.file, args.encoding)
-
-
-def given(args: argparse.Namespace, names: Iterable[str]) -> dict[str, Any]:
-    """The options that were given, so that the model's own defaults hold for the rest."""
-    return {name: value for name in names if (value := getattr(args, name)) is not None}
-
-
-def hide_loading_bars() -> None:
-    """Transformers' bar for reading weights goes. The Hub's, for a download, stays."""
-    from huggingface_hub.utils import are_progress_bars_disabled, enable_progress_bars
-    from transformers.utils import logging
-
-    if not are_progress_bars_disabled():
-        logging.disable_progress_bar()
-        enable_progress_bars()
-
-
-@contextmanager
-def starting() -> Iterator[None]:
-    """Imports make a million objects and no garbage. Looking for some takes seconds."""
-    if "torch" in sys.modules:
-        yield
-        return
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.freeze()
-        gc.enable()
-
-
-def open_pipeline(model: str, kind: str, engine: str, options: Mapping[str, Any]) -> Any:
-    """Bad options are refused here, before the output is opened."""
-    from .. import loading
-
-    hide_loading_bars()
-    pipeline = loading.open_pipeline(model, engine, kind)
-    try:
-        pipeline([], **options)
-    except ValueError as error:
-        raise InputError(str(error)) from error
-    return pipeline
-
-
-def model_digest(model: str) -> str:
-    from ..checkpoints import folders
-
-    return folders.model_digest(model)
+def run_in_terminal(
+    job: Callable[..., Summary], args: argparse.Namespace, last_line: Callable[[Summary], str]
+) -> int:
+    """Every argument is passed on as the option of its name. Returns the exit status."""
+    options = {name: value for name, value in vars(args).items() if name not in ("run", "file")}
+    in_place = args.overwrite and not args.dry_run
+    with Terminal(prints_results=not args.output and not in_place) as terminal:
+        summary = job(args.file, listener=terminal, **options)
+    if not args.dry_run:
+        terminal.say(last_line(summary) + (f"; {summary.failed} failed" if summary.failed else ""))
+    return 1 if summary.failed else 0

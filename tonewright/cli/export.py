@@ -6,7 +6,7 @@ from pathlib import Path
 
 from tonewright_io.errors import InputError
 
-from .common import hide_loading_bars
+from .terminal import hide_loading_bars
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

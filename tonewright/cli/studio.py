@@ -5,7 +5,8 @@ import os
 
 from tonewright_io.errors import InputError
 
-from .common import hide_loading_bars, positive
+from .common import positive
+from .terminal import hide_loading_bars
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

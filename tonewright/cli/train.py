@@ -11,7 +11,7 @@ from tonewright_io.errors import InputError
 
 from ..jobs.ranks import is_first
 from ..training.recipe import DHSTRecipe, Recipe, StyleD2TRecipe, read_recipe
-from .common import hide_loading_bars
+from .terminal import hide_loading_bars
 
 _KINDS = {"styled2t": (StyleD2TRecipe, "describe"), "dhst": (DHSTRecipe, "headline")}
 

@@ -1,13 +1,14 @@
 """Where a run's texts go. What cannot be written is refused before any work is done."""
 
-import argparse
 import os
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from tonewright_io.errors import InputError
 from tonewright_io.tables import Table
 
+from .options import Options
 from .outputs import SUFFIXES
 
 _TABULAR = (".csv", ".tsv", ".xlsx", ".xlsm", ".parquet")
@@ -15,7 +16,7 @@ _TABULAR = (".csv", ".tsv", ".xlsx", ".xlsm", ".parquet")
 
 @dataclass(frozen=True)
 class Destination:
-    output: Path | None  # None is standard output
+    output: Path | None  # without one, the results only reach the listener
     report: Path | None = None
     write_back: bool = False  # the input again with new texts, and not result records
 
@@ -34,7 +35,7 @@ def _check_writable(path: Path) -> None:
         raise InputError(f"{path} may not be written. Choose another place.")
 
 
-def records_output(name: str | None) -> Path | None:
+def records_output(name: str | Path | None) -> Path | None:
     if name is None:
         return None
     if Path(name).suffix.lower() not in SUFFIXES:
@@ -43,36 +44,38 @@ def records_output(name: str | None) -> Path | None:
     return Path(name)
 
 
-def destination(args: argparse.Namespace, table: Table, tables_go_back: bool) -> Destination:
+def choose_destination(
+    path: str | Path, name: Any, options: Options, table: Table, tables_go_back: bool
+) -> Destination:
     """With `tables_go_back`, an output in the input's own tabular format is a write-back."""
-    source, name = Path(args.file), args.output
-    if args.overwrite:
-        if args.file == "-" or not source.is_file() or (name and not _same(Path(name), source)):
+    source = Path(path)
+    if options.overwrite:
+        if str(path) == "-" or not source.is_file() or (name and not _same(Path(name), source)):
             raise InputError("--overwrite writes to the input file. Name one, and leave out -o.")
-        name = None if args.dry_run else args.file
+        name = None if options.dry_run else path
     elif name and _same(Path(name), source):
         raise InputError(f"{name} is the input file. Choose another name, or pass --overwrite.")
-    if args.dry_run:
-        if args.report or args.resume:
+    if options.dry_run:
+        if options.report or options.resume:
             raise InputError("--dry-run writes no texts. Leave out --report and --resume.")
         return Destination(records_output(name))
-    if name is None and (args.resume or args.write_back):
+    if name is None and (options.resume or options.write_back):
         raise InputError(
-            f"--{'resume' if args.resume else 'write-back'} needs a file. Pass -o OUT."
+            f"--{'resume' if options.resume else 'write-back'} needs a file. Pass -o OUT."
         )
     suffix, own = Path(name or "").suffix.lower(), table.document.suffixes
     usually = tables_go_back and suffix == source.suffix.lower() and suffix in _TABULAR
-    write_back = args.write_back or args.overwrite or (usually and not args.results)
-    report = _report(args.report, source, name)
+    write_back = options.write_back or options.overwrite or (usually and not options.results)
+    report = _report(options.report, source, name)
     if not write_back:
         return Destination(records_output(name), report)
-    if suffix not in (*own, source.suffix.lower() or None) and not args.overwrite:
+    if suffix not in (*own, source.suffix.lower() or None) and not options.overwrite:
         raise InputError(f"{name}: --write-back keeps the input's format. End it in {own[0]}.")
     _check_writable(Path(name))
     return Destination(Path(name), report, write_back=True)
 
 
-def _report(name: str | None, source: Path, output: str | None) -> Path | None:
+def _report(name: str | Path | None, source: Path, output: str | None) -> Path | None:
     if name is None:
         return None
     path = Path(name)

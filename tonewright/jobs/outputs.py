@@ -18,7 +18,8 @@ from tqdm import tqdm
 from tonewright_io.atomic import replacing
 from tonewright_io.formats.rows import as_text_cell
 
-Record = dict[str, Any]
+from .outcomes import Record
+
 Write = Callable[[Record], object]
 _ROW_GROUP = 1024
 
@@ -120,8 +121,8 @@ def _parquet(path: Path, rows: Iterable[Record]) -> None:
             writer.write_table(pa.Table.from_pylist(group, schema))
 
 
-# These grow row by row. The others are valid only when whole, and are written at the end.
-_GROWING: dict[str, Callable[[TextIO], Write]] = {
+# These are written row by row. The others are valid only when complete, and are written at the end.
+_STREAMED: dict[str, Callable[[TextIO], Write]] = {
     ".jsonl": _json_lines,
     ".ndjson": _json_lines,
     ".csv": partial(_delimited, delimiter=","),
@@ -129,32 +130,34 @@ _GROWING: dict[str, Callable[[TextIO], Write]] = {
     ".txt": _readable,
 }
 _WHOLE = {".json": _json, ".xlsx": _xlsx, ".parquet": _parquet}
-SUFFIXES = (*_GROWING, *_WHOLE)
+SUFFIXES = (*_STREAMED, *_WHOLE)
 
 
-def grows(output: Path | None) -> bool:
-    return output is None or output.suffix.lower() in _GROWING
+def is_streamed(output: Path) -> bool:
+    return output.suffix.lower() in _STREAMED
+
+
+def stdout_writer() -> Write:
+    """Readable text for a terminal, and JSON Lines for a pipe."""
+    if sys.stdout.isatty():
+        return _readable(sys.stdout)
+    if hasattr(sys.stdout, "reconfigure"):
+        sys.stdout.reconfigure(encoding="utf-8", line_buffering=True)
+    return _json_lines(sys.stdout)
 
 
 @contextmanager
-def row_writer(output: Path | None) -> Iterator[Write]:
-    """For an output that `grows`. Each row is written as soon as it is given."""
-    if output is not None:
-        with output.open("w", buffering=1, encoding="utf-8", newline="") as stream:
-            yield _GROWING[output.suffix.lower()](stream)
-    elif sys.stdout.isatty():
-        yield _readable(sys.stdout)
+def row_writer(output: Path) -> Iterator[Write]:
+    """For an output that `is_streamed`. Each row is written as soon as it is given."""
+    with output.open("w", buffering=1, encoding="utf-8", newline="") as stream:
+        yield _STREAMED[output.suffix.lower()](stream)
+
+
+def write_records(output: Path, rows: Iterable[Record]) -> None:
+    if is_streamed(output):
+        with row_writer(output) as write:
+            for row in rows:
+                write(row)
     else:
-        if hasattr(sys.stdout, "reconfigure"):
-            sys.stdout.reconfigure(encoding="utf-8", line_buffering=True)
-        yield _json_lines(sys.stdout)
-
-
-def write_records(output: Path | None, rows: Iterable[Record]) -> None:
-    if output is not None and not grows(output):
         with replacing(output) as partial_file:
             _WHOLE[output.suffix.lower()](partial_file, rows)
-        return
-    with row_writer(output) as write:
-        for row in rows:
-            write(row)

@@ -9,7 +9,7 @@ from modeling_styled2t.text_mentions import mentions
 from tonewright_io.atomic import replacing
 
 from .highlighting import marked_copy, marked_headline
-from .resume import Outcome, Status
+from .outcomes import Outcome, Status
 
 Entries = Callable[[], Iterable[tuple[Outcome, str]]]
 """Gives each outcome with the row's old description, as often as it is called."""

@@ -4,32 +4,21 @@ import json
 import os
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict, dataclass
-from enum import StrEnum
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from tonewright_io.errors import InputError
 
+from .outcomes import Outcome, Status
+
 FORMAT_VERSION = 1
 _AFRESH = "or leave out --resume to start again"
 
 
-class Status(StrEnum):
-    WRITTEN = "written"
-    KEPT = "kept"
-    FAILED = "failed"
-
-
-@dataclass(frozen=True)
-class Outcome:
-    status: Status
-    result: dict[str, Any]  # the record that the user gets
-
-
 @dataclass(frozen=True)
 class Identity:
-    """What the run is. It may be finished by a later `version`."""
+    """What must stay the same when a run is resumed, except that `version` may be a later one."""
 
     version: str
     input_sha256: str
@@ -42,7 +31,7 @@ def _line(value: object) -> bytes:
 
 
 def _parsed(line: bytes) -> Any:
-    """None for a line that a kill or a full disk tore."""
+    """None for a line that was cut short by a kill or a full disk."""
     try:
         return json.loads(line) if line.endswith(b"\n") else None
     except ValueError:
@@ -57,7 +46,7 @@ def _outcome(line: bytes) -> Outcome | None:
         return None
 
 
-class Journal:
+class ResumeFile:
     """The outcomes so far, in input order. Nothing is written before `open`."""
 
     def __init__(self, output: Path, identity: Identity) -> None:
@@ -66,7 +55,7 @@ class Journal:
         self._count = self._size = 0
 
     def resume(self) -> None:
-        """Take over the whole lines of a stopped run, if it was this same run."""
+        """Accept the finished rows of a stopped run that had the same identity."""
         if not self.path.exists():
             if self.output.is_file() and self.output.stat().st_size:
                 raise InputError(
@@ -109,7 +98,7 @@ class Journal:
             )
 
     def open(self) -> None:
-        """Drop what `resume` did not take over."""
+        """Start writing after the rows that `resume` accepted."""
         with self.path.open("ab") as stream:
             stream.truncate(self._size)
         if not self._size:

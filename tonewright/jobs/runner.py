@@ -1,148 +1,152 @@
 """Run a model over a file a chunk at a time, so that a run can be stopped and resumed."""
 
-import argparse
-import sys
 from collections import Counter, deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
+from pathlib import Path
 from typing import Any
 
-from tqdm import tqdm
-
+from tonewright_io.errors import InputError
+from tonewright_io.formats.text import Source
 from tonewright_io.spool import Spool
 from tonewright_io.write_back import Column
 
 from .. import __version__
-from ..cli import common
+from ..checkpoints.folders import model_digest
+from ..loading import open_pipeline
 from . import ranks
 from .destination import Destination
-from .outputs import Record, grows, printable, row_writer, write_records
+from .options import Options
+from .outcomes import Listener, Outcome, Record, Status, Summary
+from .outputs import is_streamed, row_writer, write_records
 from .report import write_report
-from .resume import Identity, Journal, Outcome, Status
+from .resume import Identity, ResumeFile
 
-# Every other argument may change a text, and must be the same for --resume.
-_NO_SETTINGS = frozenset("run file output report resume model overwrite results dry_run".split())
+Model = Callable[[list[Any]], list[Record]]
+"""A pipeline, with the run's options filled in."""
+Done = ResumeFile | Spool[Outcome]
 
 
 @dataclass(frozen=True)
 class Job:
-    family: str
-    options: Mapping[str, Any]  # for the pipeline
-    unit: str
+    model_type: str
+    unit: str  # what a row is called in messages
     chunk: int  # rows between two writes to disk. Within one, batches are sorted by length.
     items: Spool[Any]  # products or headlines
     column: Column
-    work: Callable[[Callable[[list[Any]], list[Record]], list[Any]], list[Outcome]]
+    work: Callable[[Model, list[Any]], list[Outcome]]
 
 
-@dataclass(frozen=True)
-class Tally:
-    written: int
-    kept: int
-    failed: int
-    warned: int  # of those written
-
-    @property
-    def status(self) -> int:
-        return 1 if self.failed else 0
-
-    def told(self, summary: str) -> str:
-        return summary + (f"; {self.failed} failed" if self.failed else "")
-
-    def finish(self, summary: str) -> int:
-        """Print the last line, and give the exit status."""
-        _say(self.told(summary))
-        return self.status
+def open_source(path: str | Path, options: Options) -> Source:
+    if ranks.rank_count() > 1 and (str(path) == "-" or Path(path).is_fifo()):
+        raise InputError("Every rank reads the input, so it cannot be a pipe. Name a file.")
+    return Source(path, options.encoding)
 
 
-def _say(message: str) -> None:
-    if ranks.is_first():
-        tqdm.write(printable(message), sys.stderr)
+def dry_run(
+    rows: Iterable[tuple[Record, str | None]], to: Destination, listener: Listener
+) -> Summary:
+    """Give what was read of each row, which comes with its error if it has one."""
+    results, failed = Spool[Record](), 0
+    for record, error in rows if ranks.is_first() else ():
+        results.extend([record])
+        listener.result(record)
+        if error:
+            failed += 1
+            listener.warning(error)
+    if to.output and ranks.is_first():
+        write_records(to.output, results)
+    return Summary(failed=failed, results=results)
 
 
-def dry_run(items: Spool[Any], shown: Callable[[Any], Record], to: Destination) -> Tally:
-    if not ranks.is_first():
-        return Tally(0, 0, 0, 0)
-    write_records(to.output, map(shown, items))
-    failed = 0
-    for error in filter(None, (item.error for item in items)):
-        failed += 1
-        _say(error)
-    return Tally(0, 0, failed, 0)
-
-
-def run_job(job: Job, args: argparse.Namespace, to: Destination) -> Tally:
-    with common.starting():
+def open_model(model_type: str, options: Options, listener: Listener) -> Model:
+    with listener.loading():
         ranks.join()
-        journal = _journal(job, args, to) if ranks.is_first() else None
-        pipeline = common.open_pipeline(args.model, job.family, args.engine, job.options)
-    done: Journal | Spool[Outcome] = Spool() if journal is None else journal
+        pipeline = open_pipeline(options.model, options.engine, model_type)
+    model = partial(pipeline, **options.for_pipeline())
+    try:
+        model([])  # so that a bad option is refused before the output is opened
+    except ValueError as error:
+        raise InputError(str(error)) from error
+    return model
+
+
+def run_job(job: Job, options: Options, to: Destination, listener: Listener) -> Summary:
+    saved = _resume_file(job, options, to, listener) if ranks.is_first() else None
+    model = open_model(job.model_type, options, listener)
+    done: Done = Spool() if saved is None else saved
     waiting = islice(job.items, ranks.from_first(len(done)), None)
-    work = partial(job.work, lambda inputs: pipeline(inputs, **job.options))
-    chunks = ranks.in_chunks(work, waiting, job.chunk)
+    chunks = ranks.in_chunks(partial(job.work, model), waiting, job.chunk)
     if not ranks.is_first():
         deque(chunks, maxlen=0)
-        return Tally(0, 0, 0, 0)
+        return Summary()
     try:
-        if journal is not None:
-            journal.open()
-        tally = _work(job, chunks, done, to)
+        if saved is not None:
+            saved.open()
+        summary = _collect(job, _outcomes(job, chunks, done, to, listener), to, listener)
         _deliver(job, done, to)
     except (OSError, KeyboardInterrupt) as error:
-        if journal is not None:
-            kept = f"{len(journal)} of {len(job.items)} rows are kept in {journal.path}."
+        if saved is not None:
+            kept = f"{len(saved)} of {len(job.items)} rows are kept in {saved.path}."
             error.add_note(f"{kept} To go on, run the same command with --resume.")
         raise
-    if journal is not None:
-        journal.path.unlink()
-    return tally
+    if saved is not None:
+        saved.path.unlink()
+    return summary
 
 
-def _journal(job: Job, args: argparse.Namespace, to: Destination) -> Journal | None:
+def _resume_file(
+    job: Job, options: Options, to: Destination, listener: Listener
+) -> ResumeFile | None:
     if to.output is None:
         return None
-    settings = {name: value for name, value in vars(args).items() if name not in _NO_SETTINGS}
-    settings["write_back"] = to.write_back
-    model = common.model_digest(args.model)
-    journal = Journal(to.output, Identity(__version__, job.column.table.digest, model, settings))
-    if args.resume:
-        journal.resume()
-        _say(f"resuming after {len(journal)} of {len(job.items)} rows")
-    elif journal.path.exists():
-        _say(f"starting again. To finish the run in {journal.path}, stop now and pass --resume.")
-    return journal
+    settings = options.for_resume_file() | {"write_back": to.write_back}
+    identity = Identity(__version__, job.column.table.digest, model_digest(options.model), settings)
+    saved = ResumeFile(to.output, identity)
+    if options.resume:
+        saved.resume()
+        listener.notice(f"resuming after {len(saved)} of {len(job.items)} rows")
+    elif saved.path.exists():
+        listener.notice(
+            f"starting again. To finish the run in {saved.path}, stop now and pass --resume."
+        )
+    return saved
 
 
-def _work(
-    job: Job, chunks: Iterator[list[Outcome]], done: Journal | Spool[Outcome], to: Destination
-) -> Tally:
-    def outcomes() -> Iterator[Outcome]:
-        yield from done  # an output is rebuilt from its journal, so a torn one does not matter
-        for fresh in chunks:
-            if to.write_back:
-                fresh = [_fitted(outcome, job.column) for outcome in fresh]
-            done.extend(fresh)
-            bar.update(len(fresh))
-            yield from fresh
+def _outcomes(
+    job: Job, chunks: Iterator[list[Outcome]], done: Done, to: Destination, listener: Listener
+) -> Iterator[Outcome]:
+    listener.progress(len(done), len(job.items))
+    yield from done  # an output is rebuilt from the resume file, so a half-written one is harmless
+    for fresh in chunks:
+        if to.write_back:
+            fresh = [_fitted(outcome, job.column) for outcome in fresh]
+        done.extend(fresh)
+        listener.progress(len(done), len(job.items))
+        yield from fresh
 
-    counts: Counter[str] = Counter()
-    bar = tqdm(total=len(job.items), initial=len(done), unit=job.unit, file=sys.stderr, leave=False)
-    with bar, ExitStack() as stack:
-        live = grows(to.output) and not to.write_back
-        write = stack.enter_context(row_writer(to.output)) if live else lambda _: None
-        for outcome in outcomes():
+
+def _collect(job: Job, outcomes: Iterable[Outcome], to: Destination, listener: Listener) -> Summary:
+    counts, results = Counter[str](), Spool[Record]()
+    with ExitStack() as stack:
+        streamed = to.output and is_streamed(to.output) and not to.write_back
+        write = stack.enter_context(row_writer(to.output)) if to.output and streamed else None
+        for item, outcome in zip(job.items, outcomes, strict=True):
             row = outcome.result
-            write(row)
+            if write:
+                write(row)
+            listener.result(row)
+            results.extend([row])
             counts[outcome.status] += 1
             counts["warned"] += outcome.status is Status.WRITTEN and bool(row["warnings"])
-            if outcome.status is Status.FAILED or to.write_back:  # which has no place for them
+            if outcome.status is Status.FAILED or to.write_back:
                 for warning in row["warnings"]:
-                    named = warning.startswith(job.column.table.name)
-                    _say(warning if named else f"{job.unit} {row['id']}: {warning}")
-    return Tally(*(counts[key] for key in (*Status, "warned")))
+                    place = "" if item.error else f"{job.unit} {item.id}: "  # an error names it
+                    listener.warning(place + warning)
+    return Summary(**counts, results=results)
 
 
 def _fitted(outcome: Outcome, column: Column) -> Outcome:
@@ -155,7 +159,7 @@ def _fitted(outcome: Outcome, column: Column) -> Outcome:
     return outcome
 
 
-def _deliver(job: Job, done: Journal | Spool[Outcome], to: Destination) -> None:
+def _deliver(job: Job, done: Done, to: Destination) -> None:
     """The output comes last: once it has replaced the input, the run cannot be resumed."""
 
     def entries() -> Iterator[tuple[Outcome, str]]:
@@ -167,5 +171,5 @@ def _deliver(job: Job, done: Journal | Spool[Outcome], to: Destination) -> None:
         both = zip(job.items, done, strict=True)
         texts = ((item.rows, o.result["text"]) for item, o in both if o.status is Status.WRITTEN)
         job.column.write_back(to.output, texts)
-    elif not grows(to.output):
+    elif to.output and not is_streamed(to.output):
         write_records(to.output, (outcome.result for outcome in done))

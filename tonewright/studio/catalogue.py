@@ -1,4 +1,4 @@
-"""The studio's part for a whole file. It runs `tonewright describe` itself."""
+"""The studio's part for a whole file."""
 
 import tempfile
 from collections.abc import Iterator, Sequence
@@ -13,16 +13,15 @@ from gradio.processing_utils import save_file_to_cache
 from tonewright_io.catalogue import read_catalogue
 from tonewright_io.errors import InputError
 
-from ..cli import build_parser, describe
+from ..jobs.describe import describe_file
 from .events import on
 from .typed import as_typed
 
 _MOST_LISTED = 500
 _BY_REFERENCE = ""
-_PROGRESS = gr.Progress(track_tqdm=True)  # as a default, it shows the command's own bar
 _CHOICES = [
-    ("Keep the descriptions that exist", "--only-missing"),
-    ("Also state the facts of the old descriptions", "--facts-from-description"),
+    ("Keep the descriptions that exist", "only_missing"),
+    ("Also state the facts of the old descriptions", "facts_from_description"),
 ]
 
 
@@ -54,18 +53,16 @@ def _described(
     voice: str,
     flags: list[str],
     reference: str,
-    progress: gr.Progress = _PROGRESS,
 ) -> Any:
     if voice == _BY_REFERENCE and not reference.strip():
         raise InputError("Paste a reference text above, or pick a voice by name.")
     with _named_briefly(upload) as path, tempfile.TemporaryDirectory() as folder:
         output, report = Path(folder, f"{path.stem}-new{path.suffix}"), Path(folder, "review.html")
-        line = ["describe", str(path), f"--model={model}", "--write-back", *flags]
-        line += [f"--output={output}", f"--report={report}"]
-        line.append(f"--style={voice}" if voice else f"--reference={reference}")
-        tally = describe.described(build_parser().parse_args(line))
+        options: dict[str, Any] = {"style": voice} if voice else {"reference": reference}
+        options |= dict.fromkeys(flags, True)
+        run = describe_file(path, output, model=model, write_back=True, report=report, **options)
         files = [save_file_to_cache(made, cache) for made in (output, report)]
-    return f"{tally.told(describe.summary(tally))}. Read review.html before you import.", files
+    return f"{run.written} described, {run.kept} kept, {run.failed} failed.", files
 
 
 def lay_out(

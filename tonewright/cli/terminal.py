@@ -1,0 +1,64 @@
+"""Show a run in a terminal: results on standard output, and all else on standard error."""
+
+import gc
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from tqdm import tqdm
+
+from ..jobs import ranks
+from ..jobs.outcomes import Listener, Record
+from ..jobs.outputs import printable, stdout_writer
+
+
+def hide_loading_bars() -> None:
+    """Hide Transformers' bar for reading weights, and keep the Hub's bar for downloads."""
+    from huggingface_hub.utils import are_progress_bars_disabled, enable_progress_bars
+    from transformers.utils import logging
+
+    if not are_progress_bars_disabled():
+        logging.disable_progress_bar()
+        enable_progress_bars()
+
+
+class Terminal(Listener):
+    def __init__(self, prints_results: bool) -> None:
+        self._write = stdout_writer() if prints_results else None
+        self._bar: Any = None
+
+    def __enter__(self) -> "Terminal":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        if self._bar is not None:
+            self._bar.close()
+
+    def say(self, message: object) -> None:
+        if ranks.is_first():
+            tqdm.write(printable(str(message)), sys.stderr)
+
+    notice = warning = say  # type: ignore[assignment]
+
+    @contextmanager
+    def loading(self) -> Iterator[None]:
+        """Importing torch makes a million objects and no garbage: collecting would take seconds."""
+        if first_import := "torch" not in sys.modules:
+            gc.disable()
+        try:
+            hide_loading_bars()
+            yield
+        finally:
+            if first_import:
+                gc.freeze()
+                gc.enable()
+
+    def progress(self, done: int, total: int) -> None:
+        if self._bar is None:
+            self._bar = tqdm(total=total, initial=done, unit="row", file=sys.stderr, leave=False)
+        self._bar.update(done - self._bar.n)
+
+    def result(self, record: Record) -> None:
+        if self._write:
+            self._write(record)
