@@ -23,7 +23,9 @@ from benchmarks.reporting import report, write_lines
 from datasets_scripts.styled2t_dataset import load_triplets
 from modeling_styled2t.text_mentions import coverage, occurrences
 from tonewright.cli import main as command
-from tonewright_io.descriptions.mining import is_shop_talk, mine_facts, sentences
+from tonewright_io.descriptions.mining import mine_facts
+from tonewright_io.descriptions.qualifiers import is_shop_talk
+from tonewright_io.descriptions.sentences import sentences
 
 SHOP = "shop"
 STOCK_SHARE = 0.05  # of the shop's descriptions, that hold a stock phrase

@@ -1,53 +1,53 @@
 """Read a catalogue file into products, whatever shop it came from."""
 
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from difflib import get_close_matches
 from pathlib import Path
 
+from .descriptions.blocks import plain_lines
 from .descriptions.mining import mine_facts
 from .errors import InputError
+from .fields import Column, Field
 from .formats.rows import column_key
-from .products import Product, Selection
-from .shops import magento, shopify, woocommerce
-from .shops.plain import row_product, survey
+from .notices import Notice
+from .products import Product, Selection, is_placeholder, tidy_pairs
+from .shops import PLATFORMS, plain
+from .shops.platform import RawProduct, Reading
 from .spool import Spool
 from .tables import Table, read_table
-
-__all__ = ["Catalogue", "is_shop_export", "open_catalogue", "read_catalogue", "row_product"]
 
 MOST_PAIRS = 1000
 
 
 @dataclass(frozen=True)
-class _Shop:
-    recognises: Callable[[Table], bool]
-    products: Callable[[Table, Selection], Iterator[Product]]
-    description_column: Callable[[Table], str]
-
-
-_SHOPS = (
-    _Shop(shopify.is_shopify, shopify.shopify_products, shopify.description_column),
-    _Shop(magento.is_magento, magento.magento_products, magento.description_column),
-    _Shop(
-        woocommerce.is_woocommerce, woocommerce.woocommerce_products, woocommerce.description_column
-    ),
-)
-
-
-@dataclass(frozen=True)
 class Catalogue:
-    """The products of a file, kept on disk, and where their descriptions belong in it."""
+    """The products of a file, kept on disk, and where their texts belong in it."""
 
     table: Table
     products: Spool[Product]
-    description_column: str
-    is_html: bool
+    reading: Reading
+    notices: tuple[Notice, ...]  # the table's too
+
+    @property
+    def platform(self) -> str | None:
+        """The name of the shop platform that wrote the file, or None for a plain table."""
+        return self.reading.platform
+
+    @property
+    def columns(self) -> Mapping[Field, Column]:
+        """The description's column, and one for each other field that the platform has."""
+        return self.reading.columns
+
+    @property
+    def has_import_file(self) -> bool:
+        """Whether `write_back.write_import_file` can be used."""
+        return self.reading.importer is not None
 
 
 def is_shop_export(table: Table) -> bool:
-    """Whether Shopify, WooCommerce or Magento wrote the table."""
-    return any(shop.recognises(table) for shop in _SHOPS)
+    """Whether a shop platform that we know wrote the table."""
+    return any(platform.recognises(table) for platform in PLATFORMS)
 
 
 def read_catalogue(
@@ -64,35 +64,45 @@ def read_catalogue(
 
 
 def open_catalogue(table: Table, selection: Selection, mine: bool = False) -> Catalogue:
-    """As `read_catalogue`, in memory that does not grow with the file."""
-    if shop := next((shop for shop in _SHOPS if shop.recognises(table)), None):
-        products = shop.products(table, selection)
-        column, is_html = shop.description_column(table), True
-    else:
-        layout = survey(table, selection)
-        products = (row_product(row, selection, layout) for row in table.rows)
-        column, is_html = layout.description, layout.is_html
-    spool = Spool(_completed(product, table.name, mine) for product in products)
+    """As `read_catalogue`, with notices, and in memory that does not grow with the file.
+
+    With `mine`, the facts of each old description join the product's pairs.
+    """
+    platform = next((platform for platform in PLATFORMS if platform.recognises(table)), None)
+    reading = platform.read(table, selection) if platform else plain.read(table, selection)
+    products = Spool(_product(raw, reading, table.name, mine) for raw in reading.products)
     _check_columns(table, selection)
-    if not spool:
-        raise InputError(f"{table.name} has only variations of one another. Add their parents.")
-    return Catalogue(table, spool, column, is_html)
+    if not products:
+        raise InputError(f"{table.name} has only variants of other products. Add their parents.")
+    return Catalogue(table, products, reading, (*table.notices, *reading.notices))
 
 
-def _completed(product: Product, name: str, mine: bool) -> Product:
-    if product.error:
-        return product
-    pairs = product.pairs
-    if mine and len(pairs) <= MOST_PAIRS:
-        pairs = [*pairs, *mine_facts(product.description, pairs)]
-    if 0 < len(pairs) <= MOST_PAIRS:
-        return replace(product, pairs=pairs)
-    fault = "no attribute has a value. Fill one in, or remove the product."
-    if pairs:
-        fault = (
-            f"{len(pairs):,} pairs, and the limit is {MOST_PAIRS:,}. Leave some out with --exclude."
-        )
-    return replace(product, pairs=[], error=f"{name}, product {product.id}: {fault}")
+def _product(raw: RawProduct, reading: Reading, file: str, mine: bool) -> Product:
+    stored = {
+        field: next((row.as_typed(column.name) for row in raw.rows if row.get(column.name)), "")
+        for field, column in reading.columns.items()
+    }
+    old = {field: reading.decode(cell.strip()) for field, cell in stored.items()}
+    old = {field: "" if is_placeholder(cell) else cell for field, cell in old.items()}
+    pairs, error = [] if raw.error else tidy_pairs(raw.facts), raw.error
+    if mine and not error and len(pairs) <= MOST_PAIRS:
+        pairs += mine_facts(old[Field.DESCRIPTION], pairs)
+    if len(pairs) > MOST_PAIRS:
+        fault = f"{len(pairs):,} pairs, and the limit is {MOST_PAIRS:,}"
+        pairs, error = [], f"{file}, product {raw.id}: {fault}. Leave some out with --exclude."
+    elif not pairs and not error:
+        error = f"{file}, product {raw.id}: no attribute has a value. Fill one in, or remove it."
+    return Product(
+        raw.id,
+        pairs,
+        plain_lines(old[Field.DESCRIPTION]),
+        error,
+        rows=tuple(row.number for row in raw.rows),
+        import_rows=tuple(row.number for row in raw.import_rows or raw.rows),
+        old=old,
+        stored_description=stored[Field.DESCRIPTION],
+        notices=tuple(raw.notices),
+    )
 
 
 def _check_columns(table: Table, selection: Selection) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from difflib import get_close_matches
 from pathlib import Path
 
-from .descriptions.markup import plain_text
+from .descriptions.blocks import plain_text
 from .errors import InputError
 from .formats.lines import Lines
 from .formats.text import Source, decoded

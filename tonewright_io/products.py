@@ -2,20 +2,25 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from modeling_styled2t.text_pairs import Pair, as_pairs, attribute_name, flag_value
+from modeling_styled2t.text_pairs import Pair, as_pairs, attribute_name, flag_value, is_maker
 
-from .descriptions.markup import has_media, plain_lines, plain_text
+from .descriptions.blocks import plain_text
+from .descriptions.markup import visible_text
+from .fields import Field
 from .formats.rows import column_key
+from .notices import Notice
 from .sizes import tidy_sizes
-
-__all__ = ["Product", "Selection", "old_copy", "plain_text", "tidy_pairs"]
 
 _PLACEHOLDERS = frozenset(
     "n/a #n/a null - -- – — \\n #ref! #value! #div/0! #name? #num! #null! <na>".split()
+)
+_NO_MAKER = re.compile(
+    r"(?i)(?:(?:vendor|brand)[ _-]?)?(?:unknown|none|default|n/?a)(?:[ _-](?:vendor|brand))?"
+    r"|my store(?: \d+)?|no ?brand|does not apply|vendor|brand"
 )
 _SIZE = re.compile(r"(?:\w+ )?(?:sizes?|größe|taille|talla|taglia)")
 _INITIALS = re.compile(r"\.\w\.$")
@@ -27,10 +32,22 @@ class Product:
 
     id: str
     pairs: list[Pair]
-    description: str = ""  # plain text, a line for each block
+    description: str = ""  # the old one as plain text, with a line for each block
     error: str | None = None
-    rows: tuple[int, ...] = field(default=(), compare=False)  # those that hold its description
-    has_media: bool = False  # in its description: images, videos, tables or links
+    # The old cell, with its markup, of each field in `Catalogue.columns`. "" where it is empty.
+    old: Mapping[Field, str] = field(default_factory=dict, compare=False)
+    notices: tuple[Notice, ...] = ()  # to show if the product gets a new text
+    # For writing back: the rows that hold its texts, those that an import file needs, and its
+    # description with the exporter's escapes.
+    rows: tuple[int, ...] = field(default=(), compare=False)
+    import_rows: tuple[int, ...] = field(default=(), compare=False)
+    stored_description: str = field(default="", compare=False)
+
+    @property
+    def keywords(self) -> list[str]:
+        """The search terms that the shop wants the product found by."""
+        terms = re.split(r"[,;|\n]", self.old.get(Field.KEYWORDS, ""))
+        return list(dict.fromkeys(filter(None, map(str.strip, terms))))
 
 
 @dataclass(frozen=True)
@@ -58,19 +75,14 @@ def is_placeholder(value: str) -> bool:
     return value.lower() in _PLACEHOLDERS or value == "NaN"
 
 
-def old_copy(cell: str) -> dict[str, Any]:
-    """The fields of a `Product` that its description cell gives."""
-    text = plain_lines(cell)
-    return {"description": "" if is_placeholder(text) else text, "has_media": has_media(cell)}
-
-
 def tidy_pairs(cells: Iterable[tuple[str, Any]]) -> list[Pair]:
     """Cells as pairs: plain text, no placeholders or repeats, each attribute's values together."""
     names: dict[str, str] = {}
     values: dict[str, dict[str, str]] = {}
     for attribute, raw in dict.fromkeys(as_pairs(list(cells))):
-        value = plain_text(raw)
-        if value and not is_placeholder(value):
+        value = visible_text(plain_text(raw))  # some exporters escape an entity twice
+        is_unset = is_maker(attribute) and _NO_MAKER.fullmatch(value)
+        if value and not is_placeholder(value) and not is_unset:
             distinct = values.setdefault(names.setdefault(attribute.lower(), attribute), {})
             bare = value if _INITIALS.search(value) else value.rstrip(".,; ")
             spelling = unicodedata.normalize("NFKC", bare).lower()

@@ -81,4 +81,4 @@ def as_table(source: Source, document: Document, rows: Iterable[Row]) -> Table:
         raise InputError(f"{source.name} has no rows of data. Add at least one below the header.")
     if all(row.error for row in spool):
         raise InputError(f"No row could be read. {next(iter(spool)).error}")
-    return Table(source.name, spool, list(columns), document, source.digest())
+    return Table(source, spool, list(columns), document, source.digest())

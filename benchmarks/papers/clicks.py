@@ -14,7 +14,7 @@ from modeling_dhst.categories import open_category
 from modeling_dhst.structures import structure
 from tonewright.evaluation.measures import Measure
 from tonewright.training.clicks import fit_ranker
-from tonewright_io.descriptions.markup import plain_text
+from tonewright_io.descriptions.blocks import plain_text
 from tonewright_io.tables import read_table
 
 from .copy_scores import summary

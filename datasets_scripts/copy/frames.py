@@ -14,7 +14,8 @@ from modeling_dhst.structures import structure
 from modeling_styled2t.text_lexicon import COLOURS, MATERIALS, words
 from modeling_styled2t.text_mentions import occurrences
 from modeling_styled2t.text_pairs import is_maker, is_title
-from tonewright_io.descriptions.mining import FEATURE, sentences
+from tonewright_io.descriptions.mining import FEATURE
+from tonewright_io.descriptions.sentences import sentences
 
 from .openings import is_plural, value_of
 from .samples import Sample

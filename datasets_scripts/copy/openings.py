@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from modeling_styled2t.text_lexicon import words
 from modeling_styled2t.text_mentions import occurrences
 from modeling_styled2t.text_pairs import Pair, is_kind, is_maker, is_title
-from tonewright_io.descriptions.mining import sentences
+from tonewright_io.descriptions.sentences import sentences
 
 from .samples import Sample
 

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from modeling_styled2t.text_pairs import Pair, as_pairs
-from tonewright_io.catalogue import is_shop_export, open_catalogue, row_product
-from tonewright_io.descriptions.markup import plain_lines, plain_text
+from tonewright_io.catalogue import is_shop_export, open_catalogue
+from tonewright_io.descriptions.blocks import plain_lines, plain_text
 from tonewright_io.errors import InputError
 from tonewright_io.notations import parse_advertisegen, parse_slots
 from tonewright_io.products import Selection
+from tonewright_io.shops.plain import row_pairs
 from tonewright_io.tables import Row, Table, read_table
 
 from ..sources import CORPORA, named_split, row_split
@@ -85,7 +86,7 @@ def _row_samples(
     from_catalogue = pairs is None
     if pairs is None:
         others = Selection(exclude=[*_TEXT_COLUMNS, style_column, "texts", "split"])
-        pairs = row_product(row, others).pairs
+        pairs = row_pairs(row, others)
     id_ = str(row.get("id", "sku")) or None
     tidy = plain_lines if from_catalogue else plain_text  # a list's lines are mined one by one
     for voice, written in texts.items():

@@ -16,13 +16,9 @@ from modeling_styled2t.guard_vocabulary import input_words
 from modeling_styled2t.text_lexicon import FACT_WORDS, UNSPACED, stem, words
 from modeling_styled2t.text_mentions import mention_order, occurrences
 from modeling_styled2t.text_pairs import Pair, is_title
-from tonewright_io.descriptions.mining import (
-    FEATURE,
-    is_prose,
-    is_shop_talk,
-    sentence_facts,
-    sentences,
-)
+from tonewright_io.descriptions.mining import FEATURE, sentence_facts
+from tonewright_io.descriptions.qualifiers import is_shop_talk
+from tonewright_io.descriptions.sentences import is_prose, sentences
 
 from .completion import complete
 from .frames import frame_features

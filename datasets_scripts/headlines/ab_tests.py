@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
-from tonewright_io.descriptions.markup import plain_text
+from tonewright_io.descriptions.blocks import plain_text
 from tonewright_io.errors import InputError
 from tonewright_io.headlines import find_column, headline_column
 from tonewright_io.tables import Row, read_table

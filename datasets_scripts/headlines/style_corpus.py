@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from modeling_dhst.text_clutter import drop_clutter
+from tonewright_io.descriptions.blocks import plain_text
 from tonewright_io.errors import InputError
 from tonewright_io.formats.text import Source, decoded
 from tonewright_io.headlines import find_column, headline_column, headline_table
-from tonewright_io.products import plain_text
 from tonewright_io.tables import Row, is_binary
 
 from ..sources import CORPORA, named_split, row_split

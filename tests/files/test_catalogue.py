@@ -14,6 +14,7 @@ from tonewright.cli import main
 from tonewright_io.errors import InputError
 from tonewright_io.products import tidy_pairs
 from tonewright_io.sizes import tidy_sizes
+from tonewright_io.tables import read_table
 
 EXPECTED = json.loads((CASES / "expected_reads.json").read_text("utf-8"))
 TABLE = "title,color\nCafé Mug,red\nLamp,blue\n"
@@ -91,9 +92,9 @@ def test_rows_of_units_and_totals_are_not_products(read):
     assert "line 4: this is a row of totals" in total.error
 
 
-def test_a_column_with_no_name_is_reported(read, caplog):
+def test_a_column_with_no_name_is_reported(read, tmp_path):
     assert read("title,,color\nMug,oak,red\n")[0].pairs == [("title", "Mug"), ("color", "red")]
-    assert "column 2 has no name" in caplog.text
+    assert [notice.names for notice in read_table(tmp_path / "shop.csv").notices] == [("2",)]
 
 
 def test_a_mug_has_a_handle_too(read):

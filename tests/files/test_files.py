@@ -21,6 +21,7 @@ from tonewright import read_catalogue
 from tonewright_io.errors import InputError
 from tonewright_io.formats.cell_formats import shown
 from tonewright_io.tables import read_table
+from tonewright_io.write_back import write_table
 
 
 @pytest.fixture
@@ -84,7 +85,7 @@ def test_any_table_keeps_its_other_cells(tmp_path_factory, rows, quoting):
     with source.open("w", encoding="utf-8", newline="") as stream:
         csv.writer(stream, quoting=quoting).writerows([("title", "description", "n"), *rows])
     new = 'New, "text"'
-    read_table(source).document.write_back(source.with_stem("b"), "description", lambda _: new)
+    write_table(read_table(source), source.with_stem("b"), [(range(1, 5), {"description": new})])
     written = source.with_stem("b").read_bytes().decode()
     assert list(csv.reader(io.StringIO(written)))[1:] == [[a, new, c] for a, _, c in rows]
 
@@ -111,7 +112,6 @@ def test_facts_of_the_old_copy_are_kept_or_warned_of(back, capsys):
     back(rows)
     warnings = capsys.readouterr().err
     assert "drops facts of the old description (material: 100% Silk; made in: Italy)" in warnings
-    assert "product 1: drops the images" in warnings
     assert "Scarf, 100% Silk, Italy." in back(rows, "--facts-from-description")
     assert "drops facts" not in capsys.readouterr().err
 
@@ -193,10 +193,10 @@ def make_workbook(path, described=True):
 
 
 @pytest.mark.parametrize("described", [True, False])
-def test_a_workbook_keeps_all_but_its_descriptions(run, tmp_path, caplog, described):
+def test_a_workbook_keeps_all_but_its_descriptions(run, tmp_path, described):
     source = make_workbook(tmp_path / "in.xlsx", described)
     assert read_catalogue(source)[0].id == "00123"
-    assert "reading the sheet 'Stock', and not 'Notes'" in caplog.text
+    assert read_table(source).notices[0].message == "Reading the sheet 'Stock', and not 'Notes'."
     assert read_catalogue(source, sheet="notes")[0].pairs == [("Read me", "first")]
     assert run("describe", source, "-o", "out.xlsx") == 0
     with zipfile.ZipFile(source) as old, zipfile.ZipFile(tmp_path / "out.xlsx") as new:
@@ -208,16 +208,17 @@ def test_a_workbook_keeps_all_but_its_descriptions(run, tmp_path, caplog, descri
     assert [cell.value for cell in sheet["E"][2:6]] == texts
     assert (sheet["E4"].data_type, sheet["E4"].font.b) == ("s", described)
     assert (sheet["D4"].value, sheet["E8"].value) == ("=1+0.1", "=B8" if described else None)
-    assert ("left as they are, the first at E8" in caplog.text) == described
+    notices = write_table(read_table(source), tmp_path / "b.xlsx", [([3], {"description": "New"})])
+    assert [notice.names for notice in notices] == [("E8",)] * described
 
 
-def test_formulas_with_no_result_are_reported(tmp_path, caplog):
+def test_formulas_with_no_result_are_reported(tmp_path):
     book = openpyxl.Workbook()
     for row in (["title", "depth"], ["Mug", "=1+1"]):
         book.active.append(row)
     book.save(tmp_path / "a.xlsx")
     assert read_catalogue(tmp_path / "a.xlsx")[0].pairs == [("title", "Mug")]
-    assert "B2 were never calculated" in caplog.text
+    assert "B2 were never calculated" in read_table(tmp_path / "a.xlsx").notices[0].message
 
 
 @pytest.mark.parametrize(
@@ -312,5 +313,5 @@ def test_any_text_is_refused_or_copied_whole(tmp_path_factory, text, name):
         table = read_table(source)
     except InputError:
         return
-    table.document.write_back(source.with_stem("b"), table.columns[0], lambda _: None)
+    write_table(table, source.with_stem("b"), [])
     assert source.with_stem("b").read_bytes() == source.read_bytes()

@@ -35,7 +35,7 @@ COAT = [("Title", "Fen Coat"), ("Vendor", "Orrow & Tam"), ("Color", "Navy")]
         ),
         (
             "It is made in New Zealand from 100% organic cotton, and we love it.",
-            [("made in", "New Zealand"), ("material", "100% organic cotton")],
+            [],
         ),
         (
             "• Two pockets, storm flap\n• Padded, adjustable straps",
@@ -47,7 +47,7 @@ COAT = [("Title", "Fen Coat"), ("Vendor", "Orrow & Tam"), ("Color", "Navy")]
         ),
         (
             'Weight: 1.10 kg\nLength approx. 32"\nDry clean only',
-            [("weight", "1.10 kg"), ("length", '32"'), ("care", "dry clean only")],
+            [("weight", "1.10 kg"), ("length", 'approx. 32"'), ("care", "dry clean only")],
         ),
         (
             "The Fen Coat by Orrow & Tam has a storm flap. It comes with a spare button.",

@@ -8,6 +8,7 @@ from modeling_styled2t.text_mentions import mentions
 from tonewright_io.catalogue import open_catalogue
 from tonewright_io.descriptions.mining import mine_facts
 from tonewright_io.errors import InputError
+from tonewright_io.fields import Field
 from tonewright_io.products import Product, Selection
 from tonewright_io.tables import read_table
 from tonewright_io.write_back import Column
@@ -40,7 +41,8 @@ def describe_file(
     if chosen.dry_run:
         wanted = (product for product in products if not _keeps(product, chosen))
         return dry_run((({"id": p.id, "pairs": p.pairs}, p.error) for p in wanted), to, listener)
-    column = Column(source, table, catalogue.description_column, catalogue.is_html)
+    own = catalogue.columns[Field.DESCRIPTION]
+    column = Column(source, table, own.name, own.is_html)
     work = partial(_describe, chosen, to.write_back)
     return run_job(Job("styled2t", "product", _CHUNK, products, column, work), chosen, to, listener)
 
@@ -80,6 +82,4 @@ def _losses(product: Product, text: str, options: DescribeOptions) -> list[str]:
     if lost := "; ".join(f"{name}: {value}" for (name, value), span in found if not span):
         advice = "Pass --facts-from-description to keep them."
         warnings.append(f"drops facts of the old description ({lost}). {advice}")
-    if product.has_media:
-        warnings.append("drops the images, videos, tables or links of the old description")
     return warnings

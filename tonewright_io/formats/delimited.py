@@ -3,11 +3,12 @@
 import csv
 import re
 from collections import deque
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 
 from ..errors import InputError
+from ..notices import Notice
 from .grid import (
     SAMPLE_ROWS,
     Record,
@@ -47,7 +48,7 @@ def _records(text: Text, delimiter: str) -> Iterator[Record]:
                 return None
         else:
             if max(map(len, cells), default=0) <= LONGEST_CELL:
-                return [cell.strip() for cell in cells]
+                return cells
         raise too_long(text.name, f"line {line}", ", or close its quotation mark")
 
     while True:
@@ -61,7 +62,8 @@ def _records(text: Text, delimiter: str) -> Iterator[Record]:
             cells = None if taken[0].count('"') % 2 else parse(taken, strict=False)
         raw = "".join(taken)
         skipped = FENCE.fullmatch(raw) or (line == 1 and _HINT.match(raw))
-        yield Record(line, [] if skipped else cells, raw)
+        trimmed = cells and [cell.strip() for cell in cells]
+        yield Record(line, [] if skipped else trimmed, raw, cells or ())
         line += len(taken)
 
 
@@ -96,6 +98,7 @@ class Delimited:
     def __init__(self, text: Text) -> None:
         self.text, self.delimiter = text, _delimiter(text)
         self.header = find_header(_sample(text, self.delimiter))
+        self.notices = list(text.notices)
         own = text.source.suffix
         usual = ".tsv" if self.delimiter == "\t" else ".csv"
         self.suffixes = (own if own in (".csv", ".tsv") else usual,)
@@ -103,39 +106,45 @@ class Delimited:
     def rows(self) -> Iterator[Row]:
         if self.header:
             records = _records(self.text, self.delimiter)
-            yield from grid_rows(self.text.name, self.header, records, "line")
+            yield from grid_rows(self.text.name, self.header, records, "line", self.notices)
 
     def cell(self, text: str, html: bool) -> str:
         return as_text_cell(self.text.fit(text, html))
 
-    def write_back(self, target: Path, column: str, edits: Edits) -> None:
+    def write_back(self, target: Path, columns: Sequence[str], edits: Edits) -> list[Notice]:
         assert self.header is not None
-        columns, number = column_names(self.header), 0
-        adding = column not in columns
-        place = len(columns) if adding else columns.index(column)
+        names, number = column_names(self.header), 0
+        added = [column for column in columns if column not in names]
         with self.text.create(target) as stream:
             for record in _records(self.text, self.delimiter):
-                new = None
+                new: Mapping[str, str] = {}
                 if is_row(record, self.header):
                     number += 1
-                    new = edits(number) or ("" if adding and record.cells else None)
-                elif adding and record.line >= self.header.line and not record.is_empty:
-                    new = column
-                stream.write(record.raw if new is None else self._with(record, place, new, adding))
+                    new = dict.fromkeys(added if record.cells else (), "") | dict(edits(number))
+                elif record.line >= self.header.line and not record.is_empty:
+                    new = {column: column for column in added}
+                stream.write(self._changed(record, names, added, new) if new else record.raw)
+        return []
 
-    def _with(self, record: Record, place: int, new: str, adding: bool) -> str:
-        """The record with one cell replaced or inserted. The others keep their own quoting."""
+    def _changed(
+        self, record: Record, names: list[str], added: list[str], new: Mapping[str, str]
+    ) -> str:
+        """The record with some cells replaced or added. The others keep their own quoting."""
         body, delimiter = record.raw.rstrip("\r\n"), self.delimiter
         fields = _fields(body, delimiter)
         if delimiter == _NEVER:
             delimiter = "\t" if self.suffixes == (".tsv",) else ","
             if delimiter in body and not body.lstrip().startswith('"'):
                 fields = [_quoted(body)]
-        fields += [""] * (place + 1 - adding - len(fields))
-        quotes = [field.startswith('"') for field in fields]
-        if re.search(r'[,;\t|"\r\n]', new) or (all(quotes) if adding else quotes[place]):
-            new = _quoted(new)
-        fields[place : place + 1 - adding] = [new]
+        places = {[*names, *added].index(column): cell for column, cell in new.items()}
+        if added:
+            blank = '""' if all(field.startswith('"') for field in fields) else ""
+            fields += [""] * (len(names) - len(fields))
+            fields[len(names) : len(names)] = [blank] * len(added)
+        fields += [""] * (max(places) + 1 - len(fields))
+        for place, cell in places.items():
+            needs_quotes = re.search(r'[,;\t|"\r\n]', cell) or fields[place].startswith('"')
+            fields[place] = _quoted(cell) if needs_quotes else cell
         return delimiter.join(fields) + record.raw[len(body) :]
 
 

@@ -1,6 +1,5 @@
 """Find the table in a grid of cells: its header, its rows, and the rows that are no records."""
 
-import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -8,13 +7,13 @@ from dataclasses import dataclass
 from itertools import chain, pairwise
 from operator import itemgetter
 
+from ..notices import Notice, NoticeKind
 from .rows import Row, column_key
 
 SAMPLE_ROWS = 50
 _USUAL_COLUMNS = frozenset("title name productname handle sku headline description".split())
 _TOTAL = re.compile(r"(?i)(?:grand |sub)?totals?:?|sum")
 _UNIT = re.compile(r"[(\[]?(?:[$€£¥%]|[mck]?[mg]|m?[lL]|in|lbs?|oz|pcs|USD|EUR|GBP)[)\]]?")
-_logger = logging.getLogger("tonewright")
 
 
 @dataclass(frozen=True)
@@ -22,6 +21,7 @@ class Record:
     line: int
     cells: list[str] | None  # None where a quotation mark is never closed
     raw: str = ""
+    untrimmed: Sequence[str] = ()  # the cells, with any spaces at their ends
 
     @property
     def is_empty(self) -> bool:
@@ -72,8 +72,10 @@ def is_row(record: Record, header: Record) -> bool:
     return [cells[0].lstrip('\ufeff"').rstrip('"'), *cells[1:]] != header.cells
 
 
-def grid_rows(name: str, header: Record, records: Iterable[Record], unit: str) -> Iterator[Row]:
-    """`unit` is what the file's user calls a record's place: a line or a row."""
+def grid_rows(
+    name: str, header: Record, records: Iterable[Record], unit: str, notices: list[Notice]
+) -> Iterator[Row]:
+    """`unit` is what the file's user calls a record's place: a line or a row. Adds to `notices`."""
     columns = column_names(header)
     unnamed = {place for place, column in enumerate(columns) if place and not column}
     body = (record for record in records if is_row(record, header))
@@ -83,10 +85,14 @@ def grid_rows(name: str, header: Record, records: Iterable[Record], unit: str) -
         # An unnamed first column numbers the rows.
         for place in sorted(place for place in unnamed if any(cells[place : place + 1])):
             unnamed.remove(place)
-            _logger.warning("%s: column %d has no name, so it is not read.", name, place + 1)
+            message = f"Column {place + 1} has no name, so it is not read."
+            notices.append(Notice(NoticeKind.UNNAMED_COLUMNS, message, (str(place + 1),)))
         named = [pair for pair in zip(columns, cells, strict=False) if pair[0]]
         fault = _fault(record.cells, len(columns), number == 1, following is None)
-        yield Row(number, record.line, named, fault and f"{name}, {unit} {record.line}: {fault}")
+        typed = zip(columns, record.untrimmed, strict=False)
+        untrimmed = {column: cell for column, cell in typed if cell != cell.strip() != ""}
+        error = fault and f"{name}, {unit} {record.line}: {fault}"
+        yield Row(number, record.line, named, error, untrimmed)
 
 
 def _fault(cells: list[str] | None, width: int, first: bool, last: bool) -> str | None:

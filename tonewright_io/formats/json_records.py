@@ -2,15 +2,16 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TextIO
 
 from ..errors import InputError
+from ..notices import Notice
 from .delimited import FENCE
-from .rows import DEEPEST_NESTING, LONGEST_CELL, LONGEST_RECORD, Edits, Row, column_key, too_long
-from .text import Text
+from .rows import DEEPEST_NESTING, LONGEST_CELL, Edits, Row, column_key, too_long
+from .text import LONGEST_RECORD, Text
 
 _DECODER = json.JSONDecoder(
     parse_int=str, parse_float=str, parse_constant=lambda _: None, strict=False
@@ -65,7 +66,7 @@ def _wrapped_list(head: str, start: int) -> int | None:
 
 class JsonRecords:
     def __init__(self, text: Text) -> None:
-        self.text, head = text, text.head()
+        self.text, self.notices, head = text, text.notices, text.head()
         start = _START.match(head).end()  # type: ignore[union-attr]
         first = re.split(r"[\r\n]", head[start:], maxsplit=1)[0].strip()
         by_line = text.source.suffix in (".jsonl", ".ndjson") and first != "{"
@@ -172,14 +173,16 @@ class JsonRecords:
     def cell(self, text: str, html: bool) -> str:
         return text
 
-    def write_back(self, target: Path, column: str, edits: Edits) -> None:
+    def write_back(self, target: Path, columns: Sequence[str], edits: Edits) -> list[Notice]:
         number, ascii_only = 0, not self.text.encoding.startswith("utf")
         with self.text.create(target) as stream:
             for piece in self._pieces():
                 number += bool(piece.line)
-                new = edits(number) if piece.line else None
-                value = json.dumps(new, ensure_ascii=ascii_only)
-                stream.write(piece.raw if new is None else _with(piece.raw, column, value))
+                raw = piece.raw
+                for column, new in edits(number).items() if piece.line else ():
+                    raw = _with(raw, column, json.dumps(new, ensure_ascii=ascii_only))
+                stream.write(raw)
+        return []
 
 
 def _inside(value: Any) -> list[Any]:

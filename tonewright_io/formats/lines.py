@@ -1,8 +1,9 @@
 """Plain text, with one headline a line."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from ..notices import Notice
 from .delimited import FENCE
 from .rows import LONGEST_CELL, Edits, Row, too_long
 from .text import Text
@@ -12,7 +13,7 @@ class Lines:
     suffixes = (".txt",)
 
     def __init__(self, text: Text) -> None:
-        self.text = text
+        self.text, self.notices = text, text.notices
 
     def _numbered(self) -> Iterator[tuple[int | None, int, str]]:
         """Each line with its number among the rows, which a code fence lacks, and in the file."""
@@ -32,8 +33,9 @@ class Lines:
     def cell(self, text: str, html: bool) -> str:
         return self.text.fit(text, html)
 
-    def write_back(self, target: Path, column: str, edits: Edits) -> None:
+    def write_back(self, target: Path, columns: Sequence[str], edits: Edits) -> list[Notice]:
         with self.text.create(target) as stream:
             for number, _, raw in self._numbered():
-                new = edits(number) if number else None
+                new = edits(number).get("headline") if number else None
                 stream.write(raw if new is None else new + raw[len(raw.rstrip("\r\n")) :])
+        return []

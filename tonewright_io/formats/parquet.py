@@ -1,6 +1,6 @@
 """Parquet, a batch of rows at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, time
 from pathlib import Path
@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from ..errors import InputError
+from ..notices import Notice
 from .rows import LONGEST_CELL, Edits, Row, too_long
 from .text import Source
 
@@ -46,6 +47,7 @@ def _holds_text(kind: Any) -> bool:
 
 class Parquet:
     suffixes = (".parquet",)
+    notices = ()
 
     def __init__(self, source: Source) -> None:
         self.source = source
@@ -85,30 +87,37 @@ class Parquet:
     def cell(self, text: str, html: bool) -> str:
         return text
 
-    def write_back(self, target: Path, column: str, edits: Edits) -> None:
+    def write_back(self, target: Path, columns: Sequence[str], edits: Edits) -> list[Notice]:
         with self._open() as file:
             schema, number = file.schema_arrow, 0
             names = [name.strip() for name in schema.names]
-            place = names.index(column) if column in names else len(names)
-            if place == len(names):
-                schema = schema.append(pa.field(column, pa.string()))
-            field = schema.field(place)
-            if pa.types.is_dictionary(field.type) and _holds_text(field.type.value_type):
-                field = field.with_type(pa.dictionary(pa.int32(), field.type.value_type))
-            elif not _holds_text(field.type):  # an empty column is often stored as floats
-                field = field.with_type(pa.string()).with_nullable(True)
-            schema = schema.set(place, field)
-            codec = file.metadata.row_group(0).column(0).compression
-            with pq.ParquetWriter(
-                target, schema, compression=codec.replace("UNCOMPRESSED", "NONE")
-            ) as writer:
+            for column in columns:
+                if column not in names:
+                    names.append(column)
+                    schema = schema.append(pa.field(column, pa.string()))
+                place = names.index(column)
+                schema = schema.set(place, _for_text(schema.field(place)))
+            codec = file.metadata.row_group(0).column(0).compression.replace("UNCOMPRESSED", "NONE")
+            with pq.ParquetWriter(target, schema, compression=codec) as writer:
                 for batch in self._batches(file, _GROUP):
-                    arrays = batch.columns
-                    old = arrays[place].to_pylist() if place < len(names) else [None] * len(batch)
-                    new = [
-                        edits(number + at) or (cell if isinstance(cell, str) else _value(cell))
-                        for at, cell in enumerate(old, 1)
-                    ]
-                    arrays[place : place + 1] = [pa.array(new, field.type)]
+                    arrays = batch.columns + [pa.nulls(len(batch))] * (
+                        len(names) - batch.num_columns
+                    )
+                    changes = [edits(number + at + 1) for at in range(len(batch))]
+                    for column in columns:
+                        place = names.index(column)
+                        cells = [
+                            change.get(column) or (old if isinstance(old, str) else _value(old))
+                            for change, old in zip(changes, arrays[place].to_pylist(), strict=True)
+                        ]
+                        arrays[place] = pa.array(cells, schema.field(place).type)
                     writer.write_batch(pa.record_batch(arrays, schema=schema))
                     number += len(batch)
+        return []
+
+
+def _for_text(field: Any) -> Any:
+    """The field with a type that can hold any text. An empty column is often stored as floats."""
+    if pa.types.is_dictionary(field.type) and _holds_text(field.type.value_type):
+        return field.with_type(pa.dictionary(pa.int32(), field.type.value_type))
+    return field if _holds_text(field.type) else field.with_type(pa.string()).with_nullable(True)

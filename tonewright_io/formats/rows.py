@@ -1,22 +1,23 @@
 """What every format is read into, and the limits that all of them share."""
 
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, Protocol
 
 from ..errors import InputError
+from ..notices import Notice
 from ..spool import Spool
+from .text import Source
 
 LONGEST_CELL = 1_000_000  # characters
-LONGEST_RECORD = 20_000_000
 DEEPEST_NESTING = 32
 MOST_COLUMNS = 16_384  # as in Excel
 
-Edits = Callable[[int], str | None]
-"""The new text for a row, by the row's number. None leaves the row alone."""
+Edits = Callable[[int], Mapping[str, str]]
+"""From a row's number to its new cells, by column name. Other cells are left alone."""
 
 
 @lru_cache(maxsize=4096)
@@ -33,6 +34,7 @@ class Row:
     line: int  # in the file
     cells: list[tuple[str, Any]]
     error: str | None = None
+    untrimmed: Mapping[str, str] = field(default_factory=dict)  # cells with spaces at their ends
 
     @cached_property
     def _filled(self) -> dict[str, Any]:
@@ -47,9 +49,17 @@ class Row:
     def text(self, *names: str) -> str:
         return str(self.get(*names))
 
+    def as_typed(self, column: str) -> str:
+        """The cell of a column, spelt as in the file, with any spaces at its ends."""
+        return self.untrimmed.get(column) or self.text(column)
+
 
 class Document(Protocol):
     """A file that was read, and that can write itself again."""
+
+    @property
+    def notices(self) -> Sequence[Notice]:
+        """What the user should know of how it was read. Complete once its rows have been read."""
 
     @property
     def suffixes(self) -> tuple[str, ...]:
@@ -58,17 +68,25 @@ class Document(Protocol):
     def cell(self, text: str, html: bool) -> str:
         """`text` as this file must hold it. A ValueError says why it cannot."""
 
-    def write_back(self, target: Path, column: str, edits: Edits) -> None:
-        """Copy the file with some cells of one column changed. A missing column is added."""
+    def write_back(self, target: Path, columns: Sequence[str], edits: Edits) -> list[Notice]:
+        """Copy the file with some cells of these columns changed. Missing columns are added."""
 
 
 @dataclass(frozen=True)
 class Table:
-    name: str
+    source: Source
     rows: Spool[Row]
     columns: list[str]
     document: Document
     digest: str  # SHA-256 of the file
+
+    @property
+    def name(self) -> str:
+        return self.source.name
+
+    @property
+    def notices(self) -> tuple[Notice, ...]:
+        return tuple(self.document.notices)
 
     def column(self, *names: str) -> str | None:
         """The file's own spelling of the first of these columns that it has."""

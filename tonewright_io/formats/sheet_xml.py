@@ -6,7 +6,7 @@ shapes and the results of its formulas.
 
 import re
 import shutil
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from copy import copy
 from pathlib import Path
 from typing import IO
@@ -70,14 +70,18 @@ def _with(row: re.Match[bytes], line: int, column: int, text: str) -> bytes | No
 
 
 def copy_with_cells(
-    source: Path, target: Path, part: str, column: int, text_for: Callable[[int], str | None]
+    source: Path,
+    target: Path,
+    part: str,
+    widest: int,
+    cells_for: Callable[[int], Mapping[int, str]],
 ) -> list[str]:
-    """Set cells of one column, counted from 1. Returns those left alone as formulas."""
+    """Set cells, whose columns count from 1. Returns the cells left alone because of a formula."""
     formulas: list[str] = []
 
     def widened(size: re.Match[bytes]) -> bytes:
-        widest = max(column, column_index_from_string(size[2].decode()))
-        return size[1] + get_column_letter(widest).encode()
+        last = max(widest, column_index_from_string(size[2].decode()))
+        return size[1] + get_column_letter(last).encode()
 
     def changed(stream: IO[bytes]) -> Iterator[bytes]:
         line = 0
@@ -86,11 +90,13 @@ def copy_with_cells(
                 yield _DIMENSION.sub(widened, piece)
                 continue
             line = int(_attribute(row, b"r") or line + 1)
-            text = text_for(line)
-            new = piece if text is None else _with(row, line, column, text)
-            if new is None:
-                formulas.append(f"{get_column_letter(column)}{line}")
-            yield new or piece
+            for column, text in cells_for(line).items():
+                assert row is not None
+                if new := _with(row, line, column, text):
+                    piece, row = new, _ROW.match(new)
+                else:
+                    formulas.append(f"{get_column_letter(column)}{line}")
+            yield piece
 
     with ZipFile(source) as old, ZipFile(target, "w") as archive:
         for entry in old.infolist():

@@ -3,7 +3,6 @@
 import codecs
 import hashlib
 import io
-import logging
 import shutil
 import sys
 import tempfile
@@ -19,8 +18,9 @@ from typing import BinaryIO, TextIO
 import charset_normalizer
 
 from ..errors import InputError
-from .rows import LONGEST_RECORD
+from ..notices import Notice, NoticeKind
 
+LONGEST_RECORD = 20_000_000  # characters
 _BLOCK = 2**16
 _SAMPLE_LINES = 200
 _BOMS = {
@@ -33,14 +33,13 @@ _BOMS = {
 _WIDE = ["utf_16_le", "utf_16_be"]
 _LEGACY = ["cp1252", "gb18030", "cp932", "cp1251", "cp1250"]
 _LEAD = 0.1
-_logger = logging.getLogger("tonewright")
 
 
 class Source:
     """A file that can be opened again and again. Standard input and pipes are copied to one."""
 
     def __init__(self, path: str | Path, encoding: str | None = None) -> None:
-        self.encoding = encoding  # as the user gave it, or as guessed
+        self.encoding = encoding  # as the user gave it
         self.name = "standard input" if str(path) == "-" else str(path)
         self.path, self.suffix = Path(path), Path(path).suffix.lower()
         try:
@@ -73,6 +72,7 @@ class Text:
     source: Source
     encoding: str
     bom: bytes = b""
+    notices: tuple[Notice, ...] = ()
 
     @property
     def name(self) -> str:
@@ -160,7 +160,8 @@ def decoded(source: Source) -> Text:
     }
     if not chaos:
         raise _not_text(source.name)
-    source.encoding = min(chaos, key=lambda name: chaos[name] - _LEAD * (name == "cp1252"))
-    message = "%s is not UTF-8, and is read as %s. If letters come out wrong, pass --encoding."
-    _logger.warning(message, source.name, source.encoding)
-    return Text(source, source.encoding)
+    guess = min(chaos, key=lambda name: chaos[name] - _LEAD * (name == "cp1252"))
+    notice = Notice(
+        NoticeKind.GUESSED_ENCODING, f"It is not UTF-8, and is read as {guess}.", (guess,)
+    )
+    return Text(source, guess, notices=(notice,))

@@ -1,10 +1,9 @@
 """An xlsx workbook, of which one sheet is read."""
 
-import logging
 import re
 import warnings
 import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
@@ -15,6 +14,7 @@ from openpyxl import load_workbook
 from openpyxl.utils import range_boundaries
 
 from ..errors import InputError
+from ..notices import Notice, NoticeKind, listed
 from .cell_formats import shown
 from .grid import SAMPLE_ROWS, Record, column_names, find_header, grid_rows, is_row, names_columns
 from .rows import LONGEST_CELL, Edits, Row, too_long
@@ -35,7 +35,6 @@ _DAMAGE = (
     OSError,
     zlib.error,
 )
-_logger = logging.getLogger("tonewright")
 
 
 def _records(sheet: Any) -> Iterator[Record]:
@@ -65,6 +64,7 @@ class Workbook:
         self.suffixes = (".xlsm" if source.suffix == ".xlsm" else ".xlsx",)
         self._part, self._header, self._width = "", Record(0, []), 0
         self._not_rows: set[int] = set()
+        self.notices: list[Notice] = []
 
     @contextmanager
     def _open(self) -> Iterator[Any]:
@@ -100,9 +100,11 @@ class Workbook:
 
         best = max(tables, key=merit, default=None)
         if best and len(tables) > 1:
-            others = ", ".join(repr(sheet.title) for sheet, _ in tables if sheet is not best[0])
-            message = "%s: reading the sheet %r, and not %s. Choose another with --sheet."
-            _logger.warning(message, self.source.name, best[0].title, others)
+            others = tuple(sheet.title for sheet, _ in tables if sheet is not best[0])
+            message = (
+                f"Reading the sheet {best[0].title!r}, and not {', '.join(map(repr, others))}."
+            )
+            self.notices.append(Notice(NoticeKind.SKIPPED_SHEETS, message, others))
         return best
 
     def rows(self) -> Iterator[Row]:
@@ -110,7 +112,9 @@ class Workbook:
             if chosen := self._choose(book):
                 sheet, self._header = chosen
                 self._part, self._width = sheet._worksheet_path, len(self._header.cells or [])
-                yield from grid_rows(self.source.name, self._header, self._body(sheet), "row")
+                yield from grid_rows(
+                    self.source.name, self._header, self._body(sheet), "row", self.notices
+                )
 
     def _body(self, sheet: Any) -> Iterator[Record]:
         """A cell that is merged down its column holds for each of its rows."""
@@ -144,11 +148,12 @@ class Workbook:
                     if left and top and bottom and bottom > top:
                         merged.setdefault(top, []).append((left - 1, bottom))
         if blank:
+            cell = blank[1].decode()
             message = (
-                "%s: formulas such as that in %s were never calculated, and are read as empty. "
+                f"Formulas such as that in {cell} were never calculated, and are read as empty. "
                 "Open the workbook in a spreadsheet program and save it."
             )
-            _logger.warning(message, self.source.name, blank[1].decode())
+            self.notices.append(Notice(NoticeKind.UNCALCULATED_FORMULAS, message, (cell,)))
         return merged
 
     def cell(self, text: str, html: bool) -> str:
@@ -156,21 +161,21 @@ class Workbook:
             raise ValueError(f"a cell holds {LONGEST_XLSX_CELL:,} characters. Pass --max-chars")
         return NOT_IN_XML.sub("", text)
 
-    def write_back(self, target: Path, column: str, edits: Edits) -> None:
-        columns = column_names(self._header)
-        adding = column not in columns
+    def write_back(self, target: Path, columns: Sequence[str], edits: Edits) -> list[Notice]:
+        names = column_names(self._header)
+        added = [column for column in columns if column not in names]
+        names += [""] * (self._width - len(names)) + added
         skipped, last = 0, self._header.line
 
-        def text_for(line: int) -> str | None:  # called with rising lines
+        def cells_for(line: int) -> dict[int, str]:  # called with rising lines
             nonlocal skipped, last
             if line <= self._header.line:
-                return column if adding and line == self._header.line else None
+                return {names.index(c) + 1: c for c in added if line == self._header.line}
             skipped += sum(at in self._not_rows for at in range(last + 1, line + 1))
             last = line
-            return None if line in self._not_rows else edits(line - self._header.line - skipped)
+            new = {} if line in self._not_rows else edits(line - self._header.line - skipped)
+            return {names.index(column) + 1: cell for column, cell in new.items()}
 
-        place = self._width if adding else columns.index(column)
-        kept = copy_with_cells(self.source.path, target, self._part, place + 1, text_for)
-        if kept:
-            message = "%s: %d cells hold formulas and were left as they are, the first at %s."
-            _logger.warning(message, self.source.name, len(kept), kept[0])
+        kept = tuple(copy_with_cells(self.source.path, target, self._part, len(names), cells_for))
+        message = f"Cells that hold formulas were left as they are: {listed(kept, 5)}."
+        return [Notice(NoticeKind.FORMULAS_KEPT, message, kept)] if kept else []

@@ -1,1 +1,5 @@
-"""Shop exports. Each module folds one shop's rows into products with a shopper's facts."""
+"""A module for each shop platform. To add one, write its module and list it here."""
+
+from . import magento, shopify, woocommerce
+
+PLATFORMS = (shopify.PLATFORM, magento.PLATFORM, woocommerce.PLATFORM)

@@ -6,12 +6,15 @@ from typing import Any
 
 from modeling_styled2t.text_pairs import attribute_name, flag_value
 
+from ..fields import Field
 from ..formats.rows import column_key
 from ..notations import parse_assignments
-from ..products import Product, Selection, old_copy, tidy_pairs
+from ..notices import Notice, NoticeKind
+from ..products import Selection
 from ..tables import Row, Table
 from .facts import best_category, is_bookkeeping, is_link, split_list
 from .families import families
+from .platform import Importer, Platform, RawProduct, Reading, text_column
 
 _SET = ("attribute_set_code", "attribute_set")
 _OWN = ("additional_attributes", "configurable_variations", "store_view_code", "product_websites")
@@ -33,8 +36,18 @@ def is_magento(table: Table) -> bool:
     return bool(table.column("sku") and table.column("name") and own and own[0] != "_")
 
 
-def description_column(table: Table) -> str:
-    return table.column("description") or "description"
+def read(table: Table, selection: Selection) -> Reading:
+    columns = {
+        Field.DESCRIPTION: text_column(table, "description", is_html=True),
+        Field.SHORT_DESCRIPTION: text_column(table, "short_description", is_html=True),
+        Field.SEO_TITLE: text_column(table, "meta_title", longest=255),
+        Field.SEO_DESCRIPTION: text_column(table, "meta_description", longest=255),
+        Field.KEYWORDS: text_column(table, "meta_keywords", "meta_keyword"),
+    }
+    needed = ("sku", "store_view_code", "attribute_set_code", "product_type")
+    advice = 'In Magento, choose System > Import > Products, with the behaviour "Add/Update".'
+    importer = Importer([column for name in needed if (column := table.column(name))], advice)
+    return Reading("Magento", _products(table, selection), columns, importer)
 
 
 def _variations(row: Row) -> list[list[tuple[str, list[str]]]]:
@@ -46,7 +59,7 @@ def _claims(row: Row) -> list[str]:
     return [sku for name, values in listed if name == "sku" for sku in values]
 
 
-def magento_products(table: Table, selection: Selection) -> Iterator[Product]:
+def _products(table: Table, selection: Selection) -> Iterator[RawProduct]:
     """A store view's row only overrides the default row, which is the one described."""
     switches = _switches(table)
     for family in families(table, lambda row: row.text("sku") or f"\n{row.number}", _claims):
@@ -54,11 +67,26 @@ def magento_products(table: Table, selection: Selection) -> Iterator[Product]:
         if family.is_child and row.text("visibility").lower() in (_CHILD, "", "1"):
             continue  # it has no page of its own
         error = next((row.error for row in family.rows if row.error), None)
-        if not error and not row.get("name"):
+        if not error and (view := row.text("store_view_code")):
+            error = (
+                f"{table.name}, line {row.line}: {family.key} has only a row for the store view "
+                f"{view!r}, whose own text is never overwritten. Export its default row too."
+            )
+        elif not error and not row.get("name"):
             error = f"{table.name}, line {row.line}: no name. Fill it in, or mend the sku."
-        pairs = [] if error else tidy_pairs(_facts(row, switches, selection))
-        copy = old_copy(row.text("description"))
-        yield Product(family.key.strip(), pairs, error=error, rows=(row.number,), **copy)
+        facts = _facts(row, switches, selection)
+        yield RawProduct(family.key.strip(), facts, [row], error, notices=_hiding(family.rows))
+
+
+def _hiding(rows: list[Row]) -> list[Notice]:
+    views = tuple(
+        view for r in rows if (view := r.text("store_view_code")) and r.get("description")
+    )
+    message = (
+        f"The store view {', '.join(map(repr, views))} has its own description, which is left as "
+        "it is and hides the new one there."
+    )
+    return [Notice(NoticeKind.HIDDEN_BY_STORE_VIEW, message, views)] if views else []
 
 
 def _is_custom(code: str) -> bool:
@@ -116,3 +144,6 @@ def _readable(code: str, kinds: set[str]) -> str:
         )
         words = words[:1] if generic else words
     return "category" if words == ["categories"] else " ".join(words)
+
+
+PLATFORM = Platform("Magento", is_magento, read)

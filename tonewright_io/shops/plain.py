@@ -1,6 +1,5 @@
 """A plain table, which may be the export of a shop that we do not know, in any language."""
 
-import logging
 import re
 import unicodedata
 from collections import Counter, defaultdict
@@ -9,20 +8,22 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
-from modeling_styled2t.text_pairs import as_pairs, attribute_name, is_title
+from modeling_styled2t.text_pairs import Pair, as_pairs, attribute_name, is_title
 
 from ..descriptions.markup import has_tags
+from ..fields import Column, Field
 from ..formats.rows import column_key
-from ..products import Product, Selection, is_placeholder, old_copy, tidy_pairs
+from ..notices import Notice, NoticeKind, listed
+from ..products import Selection, is_placeholder, tidy_pairs
 from ..tables import Row, Table
 from . import column_words as words
 from .facts import best_category, is_bookkeeping, is_link, split_list
+from .platform import RawProduct, Reading, text_column
 
 _NUMBER = re.compile(r"[-+']*\d[\d.,\s]*")
 _TIMESTAMP = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[T ]\d\d?:\d\d")
 _DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}$|1\d{9}(?:\d{3})?$")
 _NAME_OF_OPTION = re.compile(rf"(?:{words.OPTION})\D*(\d+)")
-_logger = logging.getLogger("tonewright")
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,7 @@ class Layout:
     set_aside: frozenset[str] = frozenset()
     is_export: bool = False
     options: dict[str, str] = field(default_factory=dict)  # a column of values: that of its name
+    notices: tuple[Notice, ...] = ()
 
 
 @lru_cache(maxsize=4096)
@@ -116,23 +118,32 @@ def survey(table: Table, selection: Selection) -> Layout:
     counts = Counter(filter(None, signs.values()))
     is_export = counts.total() >= (4 if counts["sure"] else 8)
     aside = [c for c, sign in signs.items() if sign == "sure" or (sign and is_export)]
-    named = [c for c in aside if c in kinds and not selection.wants(c, usually=False)]
-    if named:
-        message = "%s: set aside as no facts: %s. To state one, pass --include COLUMN."
-        _logger.warning(message, table.name, ", ".join(named))
-    return Layout(description, is_html, frozenset(aside), is_export, options)
-
-
-def row_product(row: Row, selection: Selection, layout: Layout | None = None) -> Product:
-    """A row in which every column is a fact but the id, the old copy and those set aside."""
-    layout = layout or Layout()
-    return Product(
-        id=row.text("id", "sku") or str(row.number),
-        pairs=[] if row.error else tidy_pairs(_facts(row, selection, layout)),
-        error=row.error,
-        rows=(row.number,),
-        **old_copy(row.text(layout.description)),
+    named = tuple(c for c in aside if c in kinds and not selection.wants(c, usually=False))
+    notice = Notice(NoticeKind.COLUMNS_SET_ASIDE, f"Set aside as no facts: {listed(named)}.", named)
+    return Layout(
+        description, is_html, frozenset(aside), is_export, options, (notice,) * bool(named)
     )
+
+
+def read(table: Table, selection: Selection) -> Reading:
+    layout = survey(table, selection)
+    columns = {field: text_column(table, field.value) for field in Field}
+    columns[Field.DESCRIPTION] = Column(layout.description, layout.is_html)
+    products = (
+        RawProduct(
+            row.text("id", "sku") or str(row.number),
+            _facts(row, selection, layout),
+            [row],
+            row.error,
+        )
+        for row in table.rows
+    )
+    return Reading(None, products, columns, notices=layout.notices)
+
+
+def row_pairs(row: Row, selection: Selection) -> list[Pair]:
+    """The facts of a row in which every column is one, but for the id and the description."""
+    return tidy_pairs(_facts(row, selection, Layout()))
 
 
 def _facts(row: Row, selection: Selection, layout: Layout) -> Iterator[tuple[str, Any]]:

@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from ..fields import Field
 from ..formats.rows import column_key
-from ..products import Product, Selection, old_copy, tidy_pairs
+from ..products import Selection
 from ..tables import Row, Table
 from .facts import best_category, is_bookkeeping, is_link
 from .families import families
+from .platform import Importer, Platform, RawProduct, Reading, text_column
 
 _HANDLE = ("handle", "url handle")
 _BODY = ("body (html)", "description")
@@ -38,11 +40,39 @@ def is_shopify(table: Table) -> bool:
     return bool(named and (table.column(*_OWN) or by_metafield))
 
 
-def description_column(table: Table) -> str:
-    return table.column(*_BODY) or ("Description" if table.column("url handle") else "Body (HTML)")
+def read(table: Table, selection: Selection) -> Reading:
+    is_current = bool(table.column("url handle"))  # Shopify renamed its columns in 2025
+    body = ("Description", "Body (HTML)") if is_current else ("Body (HTML)", "Description")
+    seo = ("SEO title", "SEO description") if is_current else ("SEO Title", "SEO Description")
+    columns = {
+        Field.DESCRIPTION: text_column(table, *body, is_html=True),
+        Field.SEO_TITLE: text_column(table, seo[0], longest=70),
+        Field.SEO_DESCRIPTION: text_column(table, seo[1], longest=320),
+    }
+    return Reading("Shopify", _products(table, selection), columns, _importer(table))
 
 
-def shopify_products(table: Table, selection: Selection) -> Iterator[Product]:
+def _importer(table: Table) -> Importer | None:
+    """Without its option columns, and a row for each variant, a product can lose its variants."""
+    if table.column("options", "variants"):  # products.json, which cannot be imported
+        return None
+    links = [
+        column for column in table.columns if re.fullmatch(r"option\dlinkedto", column_key(column))
+    ]
+    linked = {cell for row in table.rows for column in links if (cell := row.text(column))}
+    columns = [
+        column
+        for column in table.columns
+        if re.fullmatch(r"(?:url)?handle|title|option\d(?:name|value|linkedto)", column_key(column))
+        or any(column.rstrip(")").endswith(field) for field in linked)
+    ]
+    advice = (
+        'In Shopify, choose Products > Import and tick "Overwrite products with matching handles".'
+    )
+    return Importer(columns, advice)
+
+
+def _products(table: Table, selection: Selection) -> Iterator[RawProduct]:
     """Products in the order of their first rows. A product's rows need not be adjacent."""
     columns = sorted(table.columns, key=_rank)
     for family in families(table, lambda row: row.text(*_HANDLE) or f"\n{row.number}"):
@@ -50,11 +80,11 @@ def shopify_products(table: Table, selection: Selection) -> Iterator[Product]:
         titled = [row for row in rows if row.get("title")]
         if not error and not titled:
             error = f"{table.name}, line {rows[0].line}: no Title. Fill it in, or mend the Handle."
-        pairs = [] if error else tidy_pairs(_facts(rows, columns, selection))
-        holders = [row for row in rows if row.get(*_BODY)] or titled[:1]
-        numbers = tuple(dict.fromkeys(row.number for row in [*titled[:1], *holders]))
-        copy = old_copy(_first(rows, *_BODY))
-        yield Product(family.key.strip(), pairs, error=error, rows=numbers, **copy)
+        holders = [row for row in rows if row in titled[:1] or row.get(*_BODY)]
+        variants = [row for row in rows if row in holders or row.get("option1 value")]
+        yield RawProduct(
+            family.key.strip(), _facts(rows, columns, selection), holders, error, variants
+        )
 
 
 def _rank(column: str) -> tuple[int, str]:
@@ -155,3 +185,6 @@ def _json_value(item: Any) -> str:
         unit = str(item["unit"]).lower()
         return f"{item['value']} {_UNITS.get(unit, unit.replace('_', ' '))}"
     return item if isinstance(item, str) else json.dumps(item)
+
+
+PLATFORM = Platform("Shopify", is_shopify, read)

@@ -4,11 +4,13 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
+from ..fields import Field
 from ..formats.rows import column_key
-from ..products import Product, Selection, old_copy, tidy_pairs
+from ..products import Selection
 from ..tables import Row, Table
 from .facts import best_category, is_bookkeeping, is_link, split_list
 from .families import Family, families
+from .platform import Importer, Platform, RawProduct, Reading, text_column
 
 _OWN = (
     "regular price",
@@ -35,8 +37,20 @@ def is_woocommerce(table: Table) -> bool:
     return own >= 3 or bool(table.column("attribute 1 value(s)"))
 
 
-def description_column(table: Table) -> str:
-    return table.column("description") or "Description"
+def read(table: Table, selection: Selection) -> Reading:
+    columns = {
+        Field.DESCRIPTION: text_column(table, "Description", is_html=True),
+        Field.SHORT_DESCRIPTION: text_column(table, "Short description", is_html=True),
+    }
+    keys = [column for name in ("id", "sku") if (column := table.column(name))]
+    advice = 'In WooCommerce, choose Products > Import and tick "Update existing products".'
+    importer = Importer(keys, advice) if keys else None
+    return Reading("WooCommerce", _products(table, selection), columns, importer, decode=_decode)
+
+
+def _decode(cell: str) -> str:
+    r"""The exporter writes a line break as \n."""
+    return re.sub(r"(?<!\\)\\n", "\n", cell)
 
 
 def _key(row: Row) -> str:
@@ -52,7 +66,7 @@ def _claims(row: Row) -> list[str]:
     return [f"of {row.text('sku')}", f"of id:{row.text('id')}", f"of {row.text('id')}"]
 
 
-def woocommerce_products(table: Table, selection: Selection) -> Iterator[Product]:
+def _products(table: Table, selection: Selection) -> Iterator[RawProduct]:
     columns = sorted(table.columns, key=lambda column: column_key(column) != "name")
     for family in families(table, _key, _claims):
         if family.is_child:
@@ -62,15 +76,7 @@ def woocommerce_products(table: Table, selection: Selection) -> Iterator[Product
             if not error and not row.get("name"):
                 error = f"{table.name}, line {row.line}: no Name. Fill it in, or mend the Parent."
             facts = _facts(row, family.children, columns, selection)
-            # The exporter writes a line break as \n.
-            copy = old_copy(re.sub(r"(?<!\\)\\n", "\n", row.text("description")))
-            yield Product(
-                row.text("id", "sku") or str(row.number),
-                [] if error else tidy_pairs(facts),
-                error=error,
-                rows=(row.number,),
-                **copy,
-            )
+            yield RawProduct(row.text("id", "sku") or str(row.number), facts, [row], error)
 
 
 def _cell(row: Row, column: str) -> str:
@@ -135,3 +141,6 @@ def _attributes(row: Row, columns: list[str]) -> Iterator[tuple[str, list[str], 
             hidden = row.text(f"attribute {found[1]} visible").lower() in ("0", "no", "false")
             if name and cell:
                 yield name, split_list(cell, "|") if " | " in cell else listed, not hidden
+
+
+PLATFORM = Platform("WooCommerce", is_woocommerce, read)

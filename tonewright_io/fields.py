@@ -1,0 +1,21 @@
+"""The texts that a shop holds for a product, beside its facts."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Field(StrEnum):
+    DESCRIPTION = "description"
+    SHORT_DESCRIPTION = "short_description"
+    SEO_TITLE = "seo_title"
+    SEO_DESCRIPTION = "seo_description"
+    KEYWORDS = "keywords"  # read, and never written
+
+
+@dataclass(frozen=True)
+class Column:
+    """Where a file keeps a field. One that the file lacks is added when it is written."""
+
+    name: str
+    is_html: bool = False
+    longest: int | None = None  # characters, where the platform's importer has a limit
