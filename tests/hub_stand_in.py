@@ -37,7 +37,8 @@ class Handler(BaseHTTPRequestHandler):
             if asked["organization"] != "team":
                 return self.answer({"error": "You may not write here."}, 403)
             repo = f"team/{asked['name']}"
-            hub.created[repo], hub.files[repo] = asked, {}
+            hub.created.setdefault(repo, asked)
+            hub.files.setdefault(repo, {})
             return self.answer({"url": f"{hub.url}/{'spaces/' * ('sdk' in asked)}{repo}"})
         repo, action = API.fullmatch(urlsplit(self.path).path).groups()
         if action == "preupload":
@@ -46,6 +47,8 @@ class Handler(BaseHTTPRequestHandler):
         for line in map(json.loads, body.splitlines()):
             if line["key"] == "file":
                 hub.files[repo][line["value"]["path"]] = base64.b64decode(line["value"]["content"])
+            elif line["key"] == "deletedFile":
+                del hub.files[repo][line["value"]["path"]]
         return self.answer({"commitUrl": f"{hub.url}/{repo}/commit/{COMMIT}", "commitOid": COMMIT})
 
     def do_GET(self):
@@ -65,7 +68,9 @@ class Handler(BaseHTTPRequestHandler):
                 [{"type": "file", "path": n, "size": sizes[n], "oid": tags[n]} for n in files]
             )
         siblings = [{"rfilename": name} for name in files]
-        return self.answer({"id": found[1], "sha": COMMIT, "siblings": siblings})
+        private = self.server.created[found[1]].get("visibility") == "private"
+        about = {"id": found[1], "sha": COMMIT, "siblings": siblings, "private": private}
+        return self.answer(about)
 
     def do_HEAD(self):
         self.do_GET()

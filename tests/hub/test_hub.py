@@ -6,18 +6,22 @@ import re
 import shutil
 import subprocess
 import sys
+from functools import partial
 
 import hub_stand_in
 import pytest
 from conftest import ROOT, shop_rows, write_jsonl
-from huggingface_hub import DatasetCard, ModelCard, SpaceCard
+from huggingface_hub import DatasetCard, HfApi, ModelCard, SpaceCard, constants
 
 import tonewright
 from datasets_scripts import styled2t_dataset
+from tonewright.checkpoints.folders import model_digest
 from tonewright.cli import main
 from tonewright.evaluation.metric_modules import metric_folders
+from tonewright.hub import publishing
 from tonewright.training.recipe import StyleD2TRecipe
 from tonewright.training.styled2t import train
+from tonewright_io.errors import InputError
 
 # Only the current folder, and not the installed checkout, may then supply our packages.
 AS_A_STRANGER = """
@@ -109,7 +113,7 @@ def test_a_pushed_model_loads_by_its_id(trained, trained_dhst, hub, tmp_path):
     pushing = f"""
 import tonewright
 from tonewright.cli import main
-assert main(["export", {str(trained)!r}, "out", "--push", "team/voice", "--private"]) == 0
+assert main(["export", {str(trained)!r}, "out", "--push", "team/voice"]) == 0
 assert main(["export", {str(trained)!r}, "kept", "--push", "others/voice"]) == 2
 tonewright.load({str(trained_dhst)!r}, "fast").push_to_hub("team/desk")
 print(tonewright.load("team/voice", "fast")({{"title": "Ridge Kettle", "color": "blue"}})["text"])
@@ -117,8 +121,7 @@ print(tonewright.load("team/voice", "fast")({{"title": "Ridge Kettle", "color": 
     text = python(pushing, tmp_path, hub).strip()
     assert text == "The Ridge Kettle is blue."
     assert (tmp_path / "kept" / "model.safetensors").exists()
-    assert "private" in {*hub.created["team/voice"], hub.created["team/voice"].get("visibility")}
-    assert "private" not in json.dumps(hub.created["team/desk"])
+    assert [made["visibility"] for made in hub.created.values()] == ["private", "private"]
     cards = [files["README.md"].decode() for files in hub.files.values()]
     assert "model='team/voice'" in cards[0]
     assert "model='team/desk'" in cards[1]
@@ -126,6 +129,31 @@ print(tonewright.load("team/voice", "fast")({{"title": "Ridge Kettle", "color": 
     shown = python(AS_A_STRANGER + "".join(map(snippet, cards)), tmp_path / "other", hub)
     assert shown.splitlines()[0] == f"{text} []"
     assert len(shown.splitlines()) == 2
+
+
+def test_a_public_repository_takes_a_push_only_when_asked(hub, tmp_path, monkeypatch):
+    monkeypatch.setattr(publishing, "HfApi", partial(HfApi, hub.url))
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", True)
+    (tmp_path / "config.json").write_text("{}")
+    push = partial(publishing.upload, tmp_path, "team/open", token="stand-in")
+    push(public=True)
+    assert hub.created["team/open"]["visibility"] == "public"
+    earlier = ["base_model.json", "adapter_model.safetensors", "old[1].py", "phrasebook.csv"]
+    owners = ["LICENSE", "logo.png", "handler.py", "results/scores.json"]
+    hub.files["team/open"] |= dict.fromkeys([*earlier, *owners, "config.json"], b"old")
+    with pytest.raises(InputError, match="is public, so nothing was uploaded"):
+        push()
+    assert set(hub.files["team/open"].values()) == {b"old"}
+    push(public=True)
+    assert hub.files["team/open"] == {"config.json": b"{}"} | dict.fromkeys(owners, b"old")
+
+
+def test_a_phrasebook_and_a_ranker_are_part_of_a_model_s_digest(tmp_path):
+    digests = set()
+    for name in ("config.json", "phrasebook.csv", "ranker.json", "README.md"):
+        (tmp_path / name).write_text(name)
+        digests.add(model_digest(tmp_path))
+    assert len(digests) == 3
 
 
 def test_a_metric_s_space_loads_by_its_id(hub, tmp_path):

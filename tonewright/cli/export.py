@@ -15,7 +15,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("folder", metavar="DIR", help="a new or empty folder")
     add("--license", metavar="ID", help="the model's licence for its card, such as apache-2.0")
     add("--push", metavar="REPO", help="also upload the folder, as in my-team/my-voice")
-    add("--private", action="store_true", help="make a new REPO private")
+    one = parser.add_mutually_exclusive_group().add_argument
+    one("--private", action="store_true", help="upload only to a private REPO (the default)")
+    one("--public", action="store_true", help="make a new REPO public, or upload to a public one")
     add("--space", action="store_true", help="write a Space: M is `studio` or a metric's name")
     add("--with-model", action="append", metavar="M", help="for the studio, in a starter's place")
 
@@ -25,8 +27,8 @@ def _check(args: argparse.Namespace) -> None:
 
     if args.with_model and not (args.space and args.model == "studio"):
         raise InputError("--with-model is for `tonewright export studio DIR --space`.")
-    if args.private and not args.push:
-        raise InputError("--private is for an upload. Pass --push REPO too.")
+    if (args.private or args.public) and not args.push:
+        raise InputError("--private and --public are for an upload. Pass --push REPO too.")
     if args.license and args.space:
         raise InputError("--license is for a model. Leave it out with --space.")
     try:
@@ -52,9 +54,9 @@ def run(args: argparse.Namespace) -> int:
         export(args.model, args.folder, repo=args.push, license=args.license)
     if args.push:
         try:
-            commit = upload(Path(args.folder), args.push, args.private or None, space=args.space)
+            commit = upload(Path(args.folder), args.push, args.public, space=args.space)
         except InputError as error:
-            error.add_note(f"{args.folder} is whole, and `hf upload` can send it.")
+            error.add_note(f"{args.folder} was written all the same.")
             raise
         print(f"Uploaded: {commit.commit_url}", file=sys.stderr)
     return 0
