@@ -30,6 +30,7 @@ setup(
         "datasets>=5.2,<6",
         "defusedxml>=0.7,<0.8",  # openpyxl uses it, when present, against XML bombs
         "evaluate>=0.4.6,<0.5",
+        "filelock>=3.32,<4",
         "networkx>=3.2,<4",
         "onnx>=1.17,<2",
         "onnxruntime>=1.20,<2",
@@ -48,7 +49,7 @@ setup(
         "xlsxwriter>=3.2,<4",
     ],
     extras_require={
-        "bench": ["ctranslate2>=4.6,<5", "filelock>=3,<4", "matplotlib>=3.9,<4"],
+        "bench": ["ctranslate2>=4.6,<5", "matplotlib>=3.9,<4"],
         "studio": ["gradio>=6.34,<7"],
         "dev": [
             "tonewright[bench,studio]",

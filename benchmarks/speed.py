@@ -119,6 +119,7 @@ def command(products: Sequence[Any], count: int, folder: Path) -> Figures:
             row = {name: [value for n, value in pairs if n == name] for name, _ in pairs}
             stream.write(json.dumps(row) + "\n")
     line = [sys.executable, "-m", "tonewright", "describe", path, "-o", folder / "out.jsonl"]
+    line.append("--overwrite")
     start = time.perf_counter()
     child = subprocess.Popen(list(map(str, line)), env=os.environ | {"OMP_NUM_THREADS": "1"})
     _, status, usage = os.wait4(child.pid, 0)

@@ -35,7 +35,7 @@ def back(run, tmp_path):
     def written_back(content, *options, suffix=".csv", status=0, command="describe"):
         raw = content if isinstance(content, bytes) else content.encode()
         (tmp_path / f"in{suffix}").write_bytes(raw)
-        assert run(command, f"in{suffix}", "-o", f"out{suffix}", *options) == status
+        assert run(command, f"in{suffix}", "-o", f"out{suffix}", "--overwrite", *options) == status
         assert sorted(path.stem for path in tmp_path.iterdir()) == ["in", "out"]
         result = (tmp_path / f"out{suffix}").read_bytes()
         return result if isinstance(content, bytes) else result.decode()

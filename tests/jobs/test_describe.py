@@ -56,7 +56,7 @@ def test_bad_usage_leaves_files_alone(describe, tmp_path, capsys):
     old = tmp_path / "old.jsonl"
     old.write_text("kept")
     for options, message in [
-        (["--style", "shy", "-o", old], "Choose from: plain, loud"),
+        (["--style", "shy", "-o", old, "--overwrite"], "Choose from: plain, loud"),
         (["-o", tmp_path / "shop.jsonl"], "is the input file"),
         (["-o", tmp_path / "out.docx"], "the extension picks the format"),
         (["--model", tmp_path], "no readable config.json"),

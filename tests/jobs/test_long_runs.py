@@ -110,7 +110,7 @@ def test_a_full_disk_leaves_a_run_that_can_be_finished(shop, overwrite):
 @pytest.mark.parametrize("suffix", ["csv", "json", "xlsx", "parquet"])
 def test_a_disk_that_fills_at_the_end_keeps_the_old_output(shop, suffix):
     (out := shop.with_name(f"out.{suffix}")).write_text("old")
-    done = run_apart(FULL_AT_THE_END, "describe", shop, "-o", out)
+    done = run_apart(FULL_AT_THE_END, "describe", shop, "-o", out, "--overwrite")
     assert (done.returncode, out.read_text()) == (2, "old")
     assert "300 of 300 rows are kept" in done.stderr
     assert "Traceback" not in done.stderr

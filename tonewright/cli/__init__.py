@@ -11,6 +11,7 @@ from tonewright_io.errors import InputError
 from .. import __version__
 from ..jobs import ranks
 from . import describe, export, headline, score, studio, train
+from .terminal import discard, tell
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -39,8 +40,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return args.run(args)
     except BrokenPipeError:  # as in `tonewright describe … | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
+        discard(sys.stdout)
+        return 141  # as the shell reports for any program whose reader has gone
     except (InputError, OSError) as error:
         _report(f"error: {error}", error)
         return 2
@@ -52,4 +53,4 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _report(message: str, error: BaseException) -> None:
     notes = getattr(error, "__notes__", [])
     whole = " ".join([f"{message.rstrip('.')}.", *notes]) if notes else message
-    print(f"tonewright: {whole}", file=sys.stderr)
+    tell(f"tonewright: {whole}")

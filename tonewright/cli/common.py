@@ -45,7 +45,7 @@ def add_shared_arguments(parser: argparse.ArgumentParser, starter: str) -> None:
     one = partial(files.add_mutually_exclusive_group().add_argument, action="store_true")
     one("--write-back", help="make OUT a copy of the input, with the new texts in their cells")
     one("--results", help="make OUT a list of results, even in the input's own format")
-    one("--overwrite", help="write back to the input file itself")
+    add("--overwrite", action="store_true", help="replace OUT if it exists; without -o, the input")
     add("--resume", action="store_true", help="finish a run that was stopped")
     add("--report", metavar="PAGE.html", help="also write a page for reviewing the texts")
 

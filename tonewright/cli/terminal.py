@@ -1,10 +1,11 @@
 """Show a run in a terminal: results on standard output, and all else on standard error."""
 
 import gc
+import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TextIO
 
 from tqdm import tqdm
 
@@ -23,6 +24,19 @@ def hide_loading_bars() -> None:
         enable_progress_bars()
 
 
+def discard(stream: TextIO) -> None:
+    """Send what is still written to a closed pipe nowhere, so that Python can flush it and exit."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
+def tell(message: str) -> None:
+    """Print to standard error. A run goes on if that is a pipe which nobody reads any more."""
+    try:
+        print(message, file=sys.stderr, flush=True)
+    except BrokenPipeError:
+        discard(sys.stderr)
+
+
 class Terminal(Listener):
     def __init__(self, prints_results: bool) -> None:
         self._write = stdout_writer() if prints_results else None
@@ -37,7 +51,9 @@ class Terminal(Listener):
 
     def say(self, message: object) -> None:
         if ranks.is_first():
-            tqdm.write(printable(str(message)), sys.stderr)
+            if self._bar is not None:
+                self._bar.clear()
+            tell(printable(str(message)))
 
     notice = warning = say  # type: ignore[assignment]
 
@@ -56,7 +72,8 @@ class Terminal(Listener):
 
     def progress(self, done: int, total: int) -> None:
         if self._bar is None:
-            self._bar = tqdm(total=total, initial=done, unit="row", file=sys.stderr, leave=False)
+            # `disable=None` shows the bar in a terminal only.
+            self._bar = tqdm(total=total, initial=done, unit="row", leave=False, disable=None)
         self._bar.update(done - self._bar.n)
 
     def result(self, record: Record) -> None:

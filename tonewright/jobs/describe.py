@@ -40,7 +40,8 @@ def describe_file(
         raise InputError(f"No product can be described. {next(iter(products)).error}")
     if chosen.dry_run:
         wanted = (product for product in products if not _keeps(product, chosen))
-        return dry_run((({"id": p.id, "pairs": p.pairs}, p.error) for p in wanted), to, listener)
+        rows = (({"id": p.id, "pairs": p.pairs}, p.error) for p in wanted)
+        return dry_run(rows, chosen, to, listener)
     own = catalogue.columns[Field.DESCRIPTION]
     column = Column(source, table, own.name, own.is_html)
     work = partial(_describe, chosen, to.write_back)

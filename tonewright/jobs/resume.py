@@ -13,7 +13,7 @@ from tonewright_io.errors import InputError
 from .outcomes import Outcome, Status
 
 FORMAT_VERSION = 1
-_AFRESH = "or leave out --resume to start again"
+_AFRESH = "or pass --overwrite in place of --resume to start again"
 
 
 @dataclass(frozen=True)
@@ -24,6 +24,10 @@ class Identity:
     input_sha256: str
     model_sha256: str
     settings: dict[str, Any]
+
+
+def resume_path(output: Path) -> Path:
+    return output.with_name(f"{output.name}.resume")
 
 
 def _line(value: object) -> bytes:
@@ -50,7 +54,7 @@ class ResumeFile:
     """The outcomes so far, in input order. Nothing is written before `open`."""
 
     def __init__(self, output: Path, identity: Identity) -> None:
-        self.output, self.path = output, output.with_name(f"{output.name}.resume")
+        self.output, self.path = output, resume_path(output)
         self._header = {"format_version": FORMAT_VERSION, **asdict(identity)}
         self._count = self._size = 0
 
@@ -60,7 +64,7 @@ class ResumeFile:
             if self.output.is_file() and self.output.stat().st_size:
                 raise InputError(
                     f"{self.output} has no {self.path.name} beside it, so its run has finished. "
-                    "Leave out --resume to write it again."
+                    "To write it again, pass --overwrite and leave out --resume."
                 )
             return
         with self.path.open("rb") as stream:

@@ -31,7 +31,9 @@ def rewrite_file(
     name = headline_column(table, chosen.column)
     headlines = Spool(table_headlines(table, name))
     if chosen.dry_run:
-        return dry_run((({"id": h.id, "source": h.text}, h.error) for h in headlines), to, listener)
+        return dry_run(
+            (({"id": h.id, "source": h.text}, h.error) for h in headlines), chosen, to, listener
+        )
     column = Column(source, table, table.column(name) or name)
     job = Job("dhst", "headline", _CHUNK, headlines, column, _rewrite)
     return run_job(job, chosen, to, listener)
@@ -42,7 +44,7 @@ def list_structures(output: str | Path | None, listener: Listener, **options: An
     chosen, to = RewriteOptions(**options), Destination(records_output(output))
     with listener.loading():
         structures = open_pipeline(chosen.model, chosen.engine, "dhst").structures()
-    dry_run(((structure, None) for structure in structures), to, listener)
+    dry_run(((structure, None) for structure in structures), chosen, to, listener)
 
 
 def _rewrite(model: Model, headlines: list[Headline]) -> list[Outcome]:

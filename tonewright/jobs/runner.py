@@ -18,7 +18,7 @@ from .. import __version__
 from ..checkpoints.folders import model_digest
 from ..loading import open_pipeline
 from . import ranks
-from .destination import Destination
+from .destination import Destination, reserved
 from .options import Options
 from .outcomes import Listener, Outcome, Record, Status, Summary
 from .outputs import is_streamed, row_writer, write_records
@@ -47,7 +47,7 @@ def open_source(path: str | Path, options: Options) -> Source:
 
 
 def dry_run(
-    rows: Iterable[tuple[Record, str | None]], to: Destination, listener: Listener
+    rows: Iterable[tuple[Record, str | None]], options: Options, to: Destination, listener: Listener
 ) -> Summary:
     """Give what was read of each row, which comes with its error if it has one."""
     results, failed = Spool[Record](), 0
@@ -58,7 +58,8 @@ def dry_run(
             failed += 1
             listener.warning(error)
     if to.output and ranks.is_first():
-        write_records(to.output, results)
+        with reserved(to, options):
+            write_records(to.output, results)
     return Summary(failed=failed, results=results)
 
 
@@ -75,6 +76,11 @@ def open_model(model_type: str, options: Options, listener: Listener) -> Model:
 
 
 def run_job(job: Job, options: Options, to: Destination, listener: Listener) -> Summary:
+    with reserved(to, options):
+        return _run(job, options, to, listener)
+
+
+def _run(job: Job, options: Options, to: Destination, listener: Listener) -> Summary:
     saved = _resume_file(job, options, to, listener) if ranks.is_first() else None
     model = open_model(job.model_type, options, listener)
     done: Done = Spool() if saved is None else saved
