@@ -14,8 +14,8 @@ from typing import Any
 
 import tonewright
 from benchmarks.reporting import report, write_lines
-from datasets_scripts.copy.samples import CORPUS
-from datasets_scripts.copy.triplets import Triplet
+from datasets_scripts.product_copy.samples import CORPUS
+from datasets_scripts.product_copy.triplets import Triplet
 from datasets_scripts.styled2t_dataset import load_triplets
 from modeling_styled2t.guard_checks import added_numbers
 from modeling_styled2t.text_mentions import mention_order

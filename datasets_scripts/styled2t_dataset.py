@@ -13,10 +13,10 @@ from typing import Any
 
 import datasets
 
-from datasets_scripts.copy.samples import CORPUS, read_samples
-from datasets_scripts.copy.shop_copy import ground
-from datasets_scripts.copy.triplets import Triplet, make_triplets
 from datasets_scripts.prepared import PreparedBuilder, load_rows, run_script
+from datasets_scripts.product_copy.samples import CORPUS, read_samples
+from datasets_scripts.product_copy.shop_copy import ground
+from datasets_scripts.product_copy.triplets import Triplet, make_triplets
 from datasets_scripts.sources import Sources, data_files
 from modeling_styled2t.text_pairs import as_pairs
 

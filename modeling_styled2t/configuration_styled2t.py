@@ -4,7 +4,7 @@ from typing import Any
 
 from transformers import BartConfig
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # 2 adds the selecting planner, and the processor's layout and phrasebook
 TASK = "stylized-data-to-text"
 
 # Table 6 of the paper, as changes to the config.
@@ -20,7 +20,7 @@ ABLATIONS: dict[str, dict[str, Any]] = {
     "w-Learnable": {"style_source": "learnable"},
 }
 _CHOICES = {
-    "planner": ("gru", "embedding", "none"),
+    "planner": ("gru", "selecting", "embedding", "none"),
     "graph": ("weighted", "unweighted", "none"),
     "train_plan": ("gold", "predicted"),
     "style_source": ("masked", "mean", "fixed", "learnable"),
@@ -34,7 +34,8 @@ class StyleD2TConfig(BartConfig):
 
     Args:
         styles: Names of the voices. A style's id is its place here; the first is the default.
-        planner: "gru" (Eq. 5 and 6); "embedding" keeps the input order and adds each pair's
+        planner: "gru" (Eq. 5 and 6); "selecting" is a GRU that may also stop, which leaves the
+            other pairs out of the text; "embedding" keeps the input order and adds each pair's
             graph-refined embedding to its tokens; "none" keeps the input order.
         graph: "weighted" (Eq. 3), "unweighted", or "none" for no propagation.
         graph_layers: M in Eq. 4.
@@ -51,6 +52,8 @@ class StyleD2TConfig(BartConfig):
             of all styles [1].
         centre_distance: Eq. 14's squared distance, averaged or summed over dimensions.
         loss_unit: Generation and planning losses are averaged over each "token" ["text"].
+        sampled_vocabulary: In training, the softmax runs over the batch's own tokens and this many
+            others, in place of the whole vocabulary [None].
         plan_weight, classifier_weight, centre_weight, pseudo_weight: Eq. 19's α, β, γ and δ.
     """
 
@@ -73,6 +76,7 @@ class StyleD2TConfig(BartConfig):
     style_strength: float = 1.0
     centre_distance: str = "mean"
     loss_unit: str = "token"
+    sampled_vocabulary: int | None = None
     plan_weight: float = 1.0
     classifier_weight: float = 1.0
     centre_weight: float = 1.0

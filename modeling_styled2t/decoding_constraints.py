@@ -1,4 +1,4 @@
-"""The guard's first half: from a product's words to the tensors that `decoding_guard` obeys."""
+"""Turns a product's words into the tensors that `decoding_guard` enforces."""
 
 import re
 from collections import Counter, defaultdict
@@ -10,13 +10,12 @@ import torch
 from torch import Tensor
 
 from .decoding_guard import UNLIMITED
-from .guard_vocabulary import KIN, Licence
+from .guard_vocabulary import KIN, AllowedWords
 from .text_lexicon import FACT_WORDS, words
-from .text_pairs import Pair, flag_value, is_title
+from .text_pairs import Pair, benefit_subject, flag_value, is_maker, is_title
 from .text_spelling import spoken_name
 
 _LAST_MARKS = re.compile(r"(?<=\w)\W+$")  # they merge with the punctuation that follows
-_AMBIGUOUS = ("collection, which", "range, which", "section, which")  # it, or the product?
 _REMEMBERED = 4096  # texts, with their tokens
 _BANNED_LETTERS = 4  # a banned phrase is stopped once so much of its last word is spelt
 
@@ -27,8 +26,11 @@ def plain_ids(tokenizer: Any, text: str) -> tuple[int, ...]:
     return tuple(tokenizer.encode(text, **options))
 
 
-def _cased(text: str) -> list[str]:
-    return list(dict.fromkeys([text, text[:1].upper() + text[1:], text.lower()]))
+def _cased(text: str, is_name: bool = False) -> list[str]:
+    """As typed and, unless it is a name, in lower case; each also as it opens a sentence."""
+    common = re.sub(r"\b[A-Z][a-z]+\b(?![®™])", lambda word: word[0].lower(), text)
+    forms = [text] if is_name else [text, common, text.lower()]
+    return list(dict.fromkeys(f for form in forms for f in (form, form[:1].upper() + form[1:])))
 
 
 def _stacked(rows: Sequence[Sequence[Any]], depth: int) -> Tensor:
@@ -72,30 +74,30 @@ class Constraints:
     def _encode(self, texts: Sequence[str]) -> list[list[int]]:
         return [list(self._tokens(text)) for text in texts]
 
-    def spellings(self, text: str) -> list[list[int]]:
-        """As typed, opening a sentence, in lower case, and straight after a bracket."""
-        core = _LAST_MARKS.sub("", text)
-        return self._encode([*(f" {spelt}" for spelt in _cased(core)), core])
+    def spellings(self, text: str, attribute: str = "") -> list[list[int]]:
+        """A value's tokens in each letter case that it may take, and straight after a bracket."""
+        core, is_name = _LAST_MARKS.sub("", text), is_title(attribute) or is_maker(attribute)
+        return self._encode([*(f" {spelt}" for spelt in _cased(core, is_name)), core])
 
-    def _budget(self, pairs: Sequence[Pair], licence: Licence) -> Tensor:
+    def _spoken(self, attribute: str) -> str:
+        """The words of an attribute that a text may use. Of a benefit, they are its subject."""
+        return benefit_subject(attribute) or spoken_name(attribute, self._voice)
+
+    def _budget(self, pairs: Sequence[Pair], allowed: AllowedWords) -> Tensor:
         """How often each token may be used: a value's own, as often as the input has it."""
         budget, counts = self.free.clone(), Counter[int]()
         for attribute, value in pairs:
-            forms, times = [*self.spellings(value), *self._encode([f" {value}"])], 1
+            forms, times = [*self.spellings(value, attribute), *self._encode([f" {value}"])], 1
             times += is_title(attribute)  # "the kettle", later on
             for id_ in {id_ for ids in forms for id_ in ids}:
                 counts[id_] += times * max(ids.count(id_) for ids in forms)
-        names = [
-            f" {spelt}"
-            for name in dict(pairs)
-            for spelt in _cased(spoken_name(name, licence.voice))
-        ]
+        names = [f" {spelt}" for name in dict(pairs) for spelt in _cased(self._spoken(name))]
         unlimited = [
             id_ for ids in self._encode([*names, *(f" {n}" for n in dict(pairs))]) for id_ in ids
         ]
-        for beginning in licence.beginnings | {f"un{b}"[:KIN] for b in licence.beginnings}:
+        for beginning in allowed.beginnings | {f"un{b}"[:KIN] for b in allowed.beginnings}:
             kin = [id_ for id_ in self._kin.get(beginning, ()) if id_ not in counts]
-            unlimited += [i for i in kin if licence.allows(self._pieces[i].strip().lower())]
+            unlimited += [i for i in kin if allowed.allows(self._pieces[i].strip().lower())]
         wanted = torch.tensor(list(counts.values())).clamp(max=UNLIMITED).to(budget.dtype)
         budget[list(counts)] = torch.maximum(budget[list(counts)], wanted)
         budget[unlimited] = UNLIMITED
@@ -115,23 +117,24 @@ class Constraints:
         return found
 
     def __call__(
-        self, products: Sequence[Sequence[Pair]], licences: Sequence[Licence], ban: Sequence[str]
+        self,
+        products: Sequence[Sequence[Pair]],
+        allowances: Sequence[AllowedWords],
+        ban: Sequence[str],
     ) -> dict[str, Tensor]:
-        values = [[value for _, value in p if flag_value(value) is None] for p in products]
-        names = [[spoken_name(name, self._voice) for name in dict(pairs)] for pairs in products]
+        values = [[self.spellings(v, n) for n, v in p if flag_value(v) is None] for p in products]
+        names = [[self._spoken(name) for name in dict(pairs)] for pairs in products]
         banned = []
-        for pairs, licence in zip(products, licences, strict=True):
+        for pairs, allowed in zip(products, allowances, strict=True):
             given = " ".join(value for _, value in pairs).lower()
             # A phrase inside a value is left to the pipeline, which warns of it.
             phrases = [
-                phrase
-                for phrase in [*ban, *licence.borrowed, *_AMBIGUOUS]
-                if phrase.lower() not in given
+                phrase for phrase in [*ban, *allowed.borrowed] if phrase.lower() not in given
             ]
             banned.append(self._banned(phrases))
         return {
-            "guard_budget": torch.stack(list(map(self._budget, products, licences))),  # [B, V]
-            "guard_values": _stacked([list(map(self.spellings, row)) for row in values], 4),
+            "guard_budget": torch.stack(list(map(self._budget, products, allowances))),  # [B, V]
+            "guard_values": _stacked(values, 4),
             "guard_names": _stacked(
                 [[s for n in row for s in self.spellings(n)] for row in names], 3
             ),

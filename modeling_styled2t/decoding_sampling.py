@@ -1,54 +1,55 @@
 """Sampling in which a row's text depends on its own seed, and not on its batch."""
 
 import math
+import random
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
+import numpy as np
 import torch
 from torch import Tensor
 from transformers import LogitsProcessor
 
-_MIN_P = 0.3
+_MIN_P = 0.3  # a token is drawn only if it is at least this likely, relative to the best
+_NEGLIGIBLE = 12.0  # logits below the best, past which a token adds nothing to the softmax
 
 
 @dataclass(frozen=True)
-class Start:
-    """A row is decoded as `forced`, then with `sampled` tokens (None for all), then greedily."""
+class Sampling:
+    """A row's first `tokens` tokens are drawn (None for all), and the rest are the likeliest."""
 
-    forced: Sequence[int]
-    sampled: int | None
+    tokens: int | None
     seed: int
 
 
 class SeededChoice(LogitsProcessor):
     """Makes greedy decoding sample, among the tokens that are nearly as likely as the best.
 
-    A token being copied has no close rival, so only the wording varies.
+    A token being copied has no close rival, so only the wording varies. `log_probs` keeps each
+    row's chosen tokens' log-probabilities, for the ranker.
     """
 
-    def __init__(self, starts: Sequence[Start]) -> None:
-        self._starts = starts
-        self._generators = [torch.Generator().manual_seed(start.seed) for start in starts]
+    def __init__(self, rows: Sequence[Sampling], start: int) -> None:
+        self._rows, self._start = rows, start
+        self._generators = [random.Random(row.seed) for row in rows]
+        self.log_probs: list[list[float]] = [[] for _ in rows]
 
-    def draw(self, product: int, place: int, scores: Any) -> int | None:
-        """The token for this place past the decoder's start, unless the best is to be taken."""
-        start = self._starts[product]
-        if place < len(start.forced):
-            return start.forced[place]
-        if start.sampled is not None and place >= len(start.forced) + start.sampled:
-            return None
-        best = scores.max()
-        close = torch.as_tensor(scores >= best + math.log(_MIN_P)).nonzero().squeeze(1)
-        totals = (torch.as_tensor(scores)[close] - float(best)).exp().cumsum(0).cpu()
-        share = torch.rand((), generator=self._generators[product])
-        return int(close[torch.searchsorted(totals, share * totals[-1])])
+    def choose(self, row: int, place: int, scores: np.ndarray) -> int:
+        """The token for this place. Place 0 is the start token, which every text has."""
+        if not place:
+            return self._start
+        ids = np.flatnonzero(scores >= scores.max() - _NEGLIGIBLE)
+        chances = np.exp(scores[ids] - scores[ids].max())
+        most, at = self._rows[row].tokens, int(chances.argmax())
+        if most is None or place <= most:
+            totals = np.where(chances >= _MIN_P, chances, 0).cumsum()
+            at = int(totals.searchsorted(self._generators[row].random() * totals[-1], "right"))
+        self.log_probs[row].append(math.log(chances[at] / chances.sum()))
+        return int(ids[at])
 
     def __call__(self, input_ids: Tensor, scores: Tensor) -> Tensor:
-        scores, copies = scores.clone(), len(scores) // len(self._starts)
-        for row in range(len(scores)):
-            drawn = self.draw(row // copies, input_ids.shape[1] - 1, scores[row])
-            if drawn is not None:
-                scores[row] = -torch.inf
-                scores[row, drawn] = 0
-        return scores
+        rows, place = scores.float().cpu().numpy(), input_ids.shape[1] - 1
+        chosen = torch.full_like(scores, -torch.inf)
+        for row in range(len(rows)):
+            chosen[row, self.choose(row, place, rows[row])] = 0
+        return chosen

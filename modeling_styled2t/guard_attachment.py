@@ -4,14 +4,13 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from .guard_faults import Fault, FaultKind
 from .text_attribute_words import BREAK, MEASURES, cues
 from .text_lexicon import words
 from .text_mentions import Span, occurrences
-from .text_pairs import Pair, attribute_name, flag_value, is_kind, is_maker, is_title
+from .text_pairs import Pair, attribute_name, flag_value, is_maker, is_title
 
 _MODIFIERS = cues("color material fabric size gender capacity volume")
-_SPECIFICATIONS = 11  # among so many attributes, few values speak for themselves
-_PLAIN = _MODIFIERS | cues("care origin country price style climate activity")
 _COUNTING = frozenset("count quantity qty pieces pack year".split())  # as in "a set of 20"
 _CODE = re.compile(r"(?=.*\d)[\w./#-]+")
 _UNIT = re.compile(r"[\d.,]+ ?(?!x )([^\d\s.,/–-]+)(?![\w-])")
@@ -83,13 +82,11 @@ def _around(text: str, runs: list[_Run], at: int) -> set[str]:
 
 
 def _needs_its_name(pair: Pair, pairs: Sequence[Pair]) -> bool:
-    """A bare code, a quantity in a unit that another attribute has too, or a specification."""
+    """A bare code, or a quantity in a unit that another attribute has too."""
     if re.match(r"[\d.]+ ?% ?[^\W\d]{4}", pair[1]):
         return False  # "100% Wool" names itself
     if _COUNTING & set(words(attribute_name(pair[0]))):
         return False
-    if len(dict(pairs)) >= _SPECIFICATIONS and _PLAIN.isdisjoint(cues(attribute_name(pair[0]))):
-        return True
     if not (unit := _unit(pair[1])):
         return bool(_CODE.fullmatch(pair[1])) and "size" not in attribute_name(pair[0])
     return any(
@@ -132,7 +129,7 @@ def _outbids(rival: set[str], own: set[str], said: set[str], near: set[str]) -> 
 
 def attachment_faults(
     text: str, pairs: Sequence[Pair], spans: Sequence[Span | None]
-) -> Iterator[str]:
+) -> Iterator[Fault]:
     """`spans` are the pairs' mentions."""
     text = _unbroken(text, pairs)
     runs = _runs(pairs, spans, text)
@@ -155,13 +152,12 @@ def attachment_faults(
         measured = _QUANTITY.fullmatch(value) and not said and own and "size" not in run.attribute
         others = rivals | ({name: cues(name) for name in MEASURES} if measured else {})
         named = [n for n, its in others.items() if _outbids(its, own, said, near)]
-        if is_kind(attribute) and re.match(r" \w+, which ", text[run.end :]) and runs[at + 1 :]:
-            yield "tied to {}: {}: {}".format(run.attribute, *runs[at + 1].pair)
-        elif named:
-            yield f"tied to {named[0]}: {attribute}: {value}"
+        place = (run.start, run.end)
+        if named:
+            yield Fault(FaultKind.MISATTACHED, run.pair, place, named[0])
         elif at and re.fullmatch(r"\d \d", text[runs[at - 1].end - 1 : run.start + 1]):
-            yield f"run together with another number: {attribute}: {value}"
+            yield Fault(FaultKind.RUN_TOGETHER, run.pair, place)
         elif own and not said and _qualifies_the_next(text, runs, at):
-            yield f"tied to {runs[at + 1].attribute}: {attribute}: {value}"
+            yield Fault(FaultKind.MISATTACHED, run.pair, place, runs[at + 1].attribute)
         elif said != own and not is_maker(attribute) and _is_unclear(run.pair, said, pairs):
-            yield f"not tied to its attribute: {attribute}: {value}"
+            yield Fault(FaultKind.UNATTACHED, run.pair, place)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from .text_lexicon import FACT_WORDS, stem, words
 from .text_pairs import Pair, attribute_name
 
-_FEWEST_PRODUCTS = 3
+_FEWEST_PRODUCTS, _SMALLEST_SHARE = 3, 0.002
 KIN = 4  # words that share so many first letters count as forms of one
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][^\W\d_]+")
 
@@ -23,11 +23,12 @@ def voice_words(texts: Iterable[tuple[Hashable, Sequence[Pair], str]]) -> set[st
     for product, pairs, text in texts:
         uses |= {(word, product) for word in set(words(text)) - set(input_words(pairs))}
     counts = Counter(word for word, _ in uses)
-    return {word for word, count in counts.items() if count >= _FEWEST_PRODUCTS} - FACT_WORDS
+    fewest = max(_FEWEST_PRODUCTS, _SMALLEST_SHARE * len({product for _, product in uses}))
+    return {word for word, count in counts.items() if count >= fewest} - FACT_WORDS
 
 
 @dataclass(frozen=True)
-class Licence:
+class AllowedWords:
     """Which words one product's text may hold.
 
     `voice` is the model's own words. If it is empty, any word that states no fact will do.
@@ -41,7 +42,7 @@ class Licence:
     @classmethod
     def of(
         cls, pairs: Sequence[Pair], voice: Collection[str] = (), references: Iterable[str] = ()
-    ) -> "Licence":
+    ) -> "AllowedWords":
         given = input_words(pairs)
         names = {name.lower() for text in references for name in _NAME.findall(text)}
         return cls(

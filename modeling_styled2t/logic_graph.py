@@ -8,7 +8,7 @@ from pathlib import Path
 
 import networkx as nx
 
-from .text_pairs import Pair, attribute_name
+from .text_pairs import Pair, attribute_name, benefit_subject
 
 
 def edge_weights(plan: Sequence[int]) -> Iterator[tuple[int, int, float]]:
@@ -19,7 +19,7 @@ def edge_weights(plan: Sequence[int]) -> Iterator[tuple[int, int, float]]:
 
 def _nodes(pair: Pair) -> tuple[str, str]:
     """The node of the whole pair, and the node of its attribute."""
-    name = attribute_name(pair[0])
+    name = "benefit" if benefit_subject(pair[0]) else attribute_name(pair[0])
     return f"{name}\t{pair[1].lower()}", name
 
 
@@ -28,6 +28,11 @@ class LogicGraph:
 
     def __init__(self, graph: nx.DiGraph | None = None) -> None:
         self.graph = nx.DiGraph() if graph is None else graph
+        self._note_attributes()
+
+    def _note_attributes(self) -> None:
+        """`attributes` are those that the training texts stated for enough products."""
+        self.attributes = {node.partition("\t")[0] for node in self.graph}
 
     def add(
         self,
@@ -53,6 +58,10 @@ class LogicGraph:
         for edge, total in weights.items():
             if len(products[edge]) >= min_products:
                 self.graph.add_edge(*edge, weight=self._weight(*edge) + total)
+        self._note_attributes()
+
+    def has_pair(self, pair: Pair) -> bool:
+        return _nodes(pair)[0] in self.graph
 
     def _weight(self, source: str, target: str) -> float:
         return self.graph.get_edge_data(source, target, {"weight": 0.0})["weight"]

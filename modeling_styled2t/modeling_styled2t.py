@@ -20,10 +20,18 @@ from transformers.modeling_outputs import BaseModelOutput
 from transformers.models.bart.modeling_bart import BartPreTrainedModel, shift_tokens_right
 from transformers.utils import ModelOutput, logging
 
-from .configuration_styled2t import StyleD2TConfig
+from .configuration_styled2t import FORMAT_VERSION, StyleD2TConfig
 from .decoding_guard import GUARD_INPUTS, DecodingGuard
 from .pipeline_styled2t import StyleD2TPipeline  # noqa: F401  (so that it is saved with us)
-from .planner import IGNORE, PLANNERS, GraphLayer, planned_token_order
+from .planner import (
+    IGNORE,
+    PLANNERS,
+    GraphLayer,
+    GruPlanner,
+    Selection,
+    planned_token_order,
+    planned_tokens,
+)
 from .style_encoder import STYLE_SOURCES, StyleEncoder, StyleTable, divisor
 
 _CONDITIONS = ("pair_ids", "edges", "attribute_ids", "reference_ids", "reference_mask", "style_ids")
@@ -149,7 +157,18 @@ class StyleD2TModel(BartPreTrainedModel, GenerationMixin):
 
     def save_pretrained(self, *args: Any, **kwargs: Any) -> None:
         self.config.declare_remote_code()
+        self.config.format_version = FORMAT_VERSION
         super().save_pretrained(*args, **kwargs)
+
+    def read_style(
+        self, reference_ids: Tensor, reference_mask: Tensor, style_ids: Tensor
+    ) -> Tensor:
+        """[B, D]: Eq. 11's vector, or the style's stored centre where a row has no reference."""
+        style = self.style(self.model.shared, reference_ids, reference_mask, style_ids)
+        if self.config.style_strength == 1 or self.training:
+            return style
+        middle = self.style.centres.mean(0).to(style.dtype)
+        return middle + self.config.style_strength * (style - middle)
 
     def encode(
         self,
@@ -162,20 +181,24 @@ class StyleD2TModel(BartPreTrainedModel, GenerationMixin):
         reference_mask: Tensor,
         style_ids: Tensor,
         plan: Tensor | None = None,
+        selection: Selection = Selection(),  # noqa: B008  (it is frozen)
+        style: Tensor | None = None,
     ) -> StyleD2TMemory:
-        """Read the style, plan the pairs, and encode them in that order (Eq. 8)."""
-        style = self.style(self.model.shared, reference_ids, reference_mask, style_ids)
-        if self.config.style_strength != 1 and not self.training:
-            middle = self.style.centres.mean(0).to(style.dtype)
-            style = middle + self.config.style_strength * (style - middle)
+        """Plan the pairs, and encode them in that order (Eq. 8). `style` is from `read_style`."""
+        if style is None:
+            style = self.read_style(reference_ids, reference_mask, style_ids)
         nothing = torch.full_like(attribute_ids, IGNORE)
         context = (self.model.shared(input_ids), pair_ids, edges, attribute_ids, style)
-        tokens, order, plan_nll = self.planner(*context, nothing if plan is None else plan)
-        if self.training and (self.config.train_plan != "gold" or self.config.planner != "gru"):
+        tokens, order, plan_nll = self.planner(
+            *context, nothing if plan is None else plan, selection
+        )
+        follows_gold = self.config.train_plan == "gold" and isinstance(self.planner, GruPlanner)
+        if self.training and not follows_gold:
             with torch.no_grad():
-                order = self.planner(*context, nothing)[1]
-        positions = planned_token_order(pair_ids, order)
-        mask = attention_mask.take_along_dim(positions, dim=1)
+                order = self.planner(*context, nothing, Selection())[1]
+        planned = attention_mask * planned_tokens(pair_ids, order)
+        positions = planned_token_order(pair_ids, order)[:, : int(planned.sum(1).max())]
+        mask = planned.take_along_dim(positions, dim=1)
         tokens = tokens.take_along_dim(positions[..., None], dim=1)
         hidden = self.model.encoder(inputs_embeds=tokens, attention_mask=mask)[0]
         return StyleD2TMemory(
@@ -212,7 +235,8 @@ class StyleD2TModel(BartPreTrainedModel, GenerationMixin):
         conditions = (pair_ids, edges, attribute_ids, reference_ids, reference_mask, style_ids)
         memory: Any = encoder_outputs
         if memory is None:
-            memory = self.encode(input_ids, attention_mask, *conditions, plan)  # type: ignore[arg-type]
+            gold = Selection(closed=labels is not None and plan is not None)
+            memory = self.encode(input_ids, attention_mask, *conditions, plan, gold)  # type: ignore[arg-type]
         if decoder_input_ids is None:
             if labels is None:
                 raise ValueError("Pass labels or decoder_input_ids, or call generate().")
@@ -251,6 +275,18 @@ class StyleD2TModel(BartPreTrainedModel, GenerationMixin):
     def _logits(self, hidden: Tensor) -> Tensor:
         return self.lm_head(hidden) + self.final_logits_bias
 
+    def _sampled_logits(self, hidden: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
+        """Logits over a sample of the vocabulary, and the labels as indices into that sample.
+
+        Three quarters are the lowest ids, which a BPE vocabulary gives to its commonest tokens.
+        """
+        size, count = self.config.vocab_size, self.config.sampled_vocabulary or 0
+        common = torch.arange(min(size, count * 3 // 4), device=labels.device)
+        drawn = torch.randint(size, (count // 4,), device=labels.device)
+        ids, places = torch.cat([labels, common, drawn]).unique(return_inverse=True)
+        logits = F.linear(hidden, self.lm_head.weight[ids]) + self.final_logits_bias[:, ids]
+        return logits, places[: len(labels)]
+
     def _units(self, counted: Tensor) -> Tensor:
         """How many tokens, or texts, a [B, L] mask holds."""
         units = counted if self.config.loss_unit == "token" else counted.any(-1)
@@ -258,10 +294,12 @@ class StyleD2TModel(BartPreTrainedModel, GenerationMixin):
 
     def _text_losses(self, hidden: Tensor, labels: Tensor, real: Tensor) -> dict[str, Tensor]:
         """Eq. 16 over the real rows and Eq. 18 over the pseudo ones, on one scale."""
-        scored = labels != IGNORE  # the output layer is dear, so padding never reaches it
-        nll = F.cross_entropy(
-            self._logits(hidden[scored]).float(), labels[scored], reduction="none"
-        )
+        scored = labels != IGNORE  # the output layer is costly, so padding never reaches it
+        if self.training and self.config.sampled_vocabulary:
+            logits, wanted = self._sampled_logits(hidden[scored], labels[scored])
+        else:
+            logits, wanted = self._logits(hidden[scored]), labels[scored]
+        nll = F.cross_entropy(logits.float(), wanted, reduction="none")
         of_real = real[:, None].expand_as(scored)[scored]
         units = self._units(scored[real])
         return {"generation": nll[of_real].sum() / units, "pseudo": nll[~of_real].sum() / units}
@@ -285,7 +323,9 @@ class StyleD2TModel(BartPreTrainedModel, GenerationMixin):
         a value is missing.
         """
         end = self.config.eos_token_id if kwargs.pop("guard_end", True) else None
+        selection = Selection()
         if GUARD_INPUTS[0] in kwargs:
+            selection = Selection(required=kwargs["attribute_ids"] >= 0)  # the guard wants them all
             budget, values, names, banned = map(kwargs.pop, GUARD_INPUTS)
             guard = DecodingGuard(budget, values, names, banned, end)
             others = kwargs.get("logits_processor") or ()
@@ -300,7 +340,7 @@ class StyleD2TModel(BartPreTrainedModel, GenerationMixin):
                 raise ValueError(
                     f"generate() lacks {missing}: pass all that the processor returns."
                 )
-            memory = self.encode(input_ids, **conditions, plan=plan)
+            memory = self.encode(input_ids, **conditions, plan=plan, selection=selection)
         result = super().generate(
             input_ids,
             *args,

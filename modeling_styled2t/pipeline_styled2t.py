@@ -1,23 +1,32 @@
-"""The `stylized-data-to-text` pipeline: products in, checked texts out."""
+"""The `stylized-data-to-text` pipeline: products in, checked listings out."""
 
 import hashlib
-from collections.abc import Generator, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+import os
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from functools import lru_cache, partial
+from pathlib import Path
 from typing import Any
 
+import torch
+from torch import Tensor
 from transformers import LogitsProcessorList, Pipeline
 
-from .composing import Brief, Draft, Request, compose, compose_within
-from .decoding_sampling import SeededChoice, Start
-from .insisting import Demand, Insistence, phrases_of
-from .processing_styled2t import StyleD2TProcessor
-from .text_mentions import coverage
-from .text_pairs import Pair, Record, as_pairs, is_title
+from .decoding_sampling import Sampling, SeededChoice
+from .guard_faults import Fault, FaultKind
+from .listing_brief import Brief, plain_brief, standard_brief, with_benefits_in_place
+from .listing_facts import trained_facts
+from .listing_writer import Draft, Job, Listing, Request, write_listings
+from .phrasebook import Phrasebook, Row, checked_rows, read_rows
+from .planner import IGNORE, Selection
+from .processing_styled2t import LAYOUTS, StyleD2TProcessor
+from .text_mentions import occurrences
+from .text_pairs import Pair, Record, as_pairs, is_maker, is_title
 from .text_spelling import with_acronyms, with_capitals
 
 _BATCH_SIZE = 32
 _PAST_THE_TITLE = 4  # tokens
-_Job = Generator[Request, Draft, dict[str, Any]]
+_PLAN_TEMPERATURE = 0.7
 
 
 def _texts(value: str | Sequence[str] | None) -> list[str]:
@@ -30,8 +39,10 @@ class _Options:
     reference: str | Sequence[str] | None = None
     plan: Sequence[int] | None = None
     keep_order: bool = False
+    layout: str | None = None
+    phrasebook: Any = None
     guard: bool = True
-    candidates: int = 7
+    candidates: int = 4
     alternatives: int = 0
     ban: str | Sequence[str] = ()
     max_chars: int | None = None
@@ -41,6 +52,8 @@ class _Options:
     def __post_init__(self) -> None:
         if self.style is not None and self.reference:
             raise ValueError("Pass a style or a reference, not both.")
+        if self.layout not in (None, *LAYOUTS):
+            raise ValueError(f"layout is one of {LAYOUTS}, not {self.layout!r}.")
         if self.generation.get("num_return_sequences", 1) != 1:
             raise ValueError("For several texts of a product, pass alternatives.")
         if self.candidates < 1 or self.alternatives < 0 or (self.max_chars or 1) < 1:
@@ -49,23 +62,35 @@ class _Options:
             raise ValueError("A banned phrase is empty. Give a word or a phrase.")
 
 
+@dataclass(frozen=True)
+class _Voice:
+    """The style of one call. Its references are read once, for all the products."""
+
+    name: str
+    vector: Tensor  # [1, D]
+
+
 class StyleD2TPipeline(Pipeline):
     """Describes one product, or each of a list of them.
 
     Options, for the constructor or a call:
         style: A trained voice's name. The default is the model's first.
         reference: In place of `style`, a text in the wanted voice, or several.
-        plan: Pair indices to state first. `keep_order` keeps the whole input order.
-        guard: Constrain decoding, and write a pair again while its sentence has a fault, up to
-            `candidates` tries. Without it, faults are only warned of.
+        plan: Pair indices that the paragraph is to state first, as far as the model may reword
+            them. `keep_order` keeps the input order among the pairs that the planner selects.
+        layout: "listing" for a paragraph and a details list, or "paragraph" for running text.
+        phrasebook: A shop's own phrasebook, as a CSV file's path or as its rows, which outranks
+            the model's. With False, no use or benefit is added.
+        guard: Constrain decoding, and keep only sentences that pass the checks, from up to
+            `candidates` tries. Without it there is one try, and faults are only warned of.
         ban: Phrases that the text must not hold.
-        max_chars: The last-planned pairs are left out until the text is no longer.
+        max_chars: The paragraph is simplified, and then details are left out, until the text fits.
         alternatives: How many further texts to return, under `alternatives`.
-        seed: Varies the opening and the later tries. A product's text does not depend on its batch.
-        Any other option goes to `generate()`. With `do_sample=False` the first try is greedy.
+        seed: Varies the phrases and the wording. A product's text does not depend on its batch.
+        Any other option goes to `generate()`. With `do_sample=False`, plan and text are greedy.
 
-    A result is `{"pairs", "plan", "style", "text", "coverage", "warnings"}`. A product that the
-    model cannot read gets an empty text and a warning.
+    A result is `{"pairs", "plan", "style", "text", "paragraph", "details", "added", "coverage",
+    "warnings"}`. A product with no pair gets an empty text and a warning.
     """
 
     _load_processor = True
@@ -82,170 +107,219 @@ class StyleD2TPipeline(Pipeline):
         options = _Options(**own, generation=settings)
         if not isinstance(inputs, Mapping | str):
             inputs = list(inputs)
-        single = _is_one_product(inputs)
-        jobs = self.preprocess([inputs] if single else inputs, options)
-        results = self._forward(jobs, options, batch_size or self._batch_size or _BATCH_SIZE)
+        single, voice = _is_one_product(inputs), self._voice(options)
+        jobs = self.preprocess([inputs] if single else inputs, options, voice)
+        listings = self._forward(
+            jobs, options, voice, batch_size or self._batch_size or _BATCH_SIZE
+        )
+        results = list(map(partial(self.postprocess, options=options), jobs, listings))
         return results[0] if single else results
 
     def _sanitize_parameters(self, **kwargs: Any) -> tuple[dict, dict, dict]:
         return {}, kwargs, {}
 
-    def _style(self, options: _Options) -> str | None:
-        """The voice's name; for a reference, the name that the style classifier gives it."""
-        inputs = self._inputs([Request([("title", "?")], [], "", 0)], replace(options, guard=False))
-        if options.reference and inputs["reference_mask"].any():
-            style = self.model.encode(**inputs).style
-            return self.processor.styles[int(self.model.style.classify(style).argmax())]
-        return options.style or self.processor.styles[0]
+    @torch.no_grad()
+    def _voice(self, options: _Options) -> _Voice:
+        """A reference is named by the style classifier."""
+        inputs = self.processor([{"title": "?"}], [options.reference], options.style).to(
+            self.device
+        )
+        ids, mask = inputs["reference_ids"], inputs["reference_mask"]
+        vector = self.model.read_style(ids, mask, inputs["style_ids"])
+        if mask.any():
+            return _Voice(
+                self.processor.styles[int(self.model.style.classify(vector).argmax())], vector
+            )
+        return _Voice(options.style or self.processor.styles[0], vector)
 
-    def preprocess(self, records: Iterable[Record], options: _Options) -> list[_Job]:
-        style = self._style(options)
-        return [self._job(pairs, style, options) for pairs in map(as_pairs, records)]
+    def _phrasebook(self, options: _Options) -> Phrasebook:
+        own, book = options.phrasebook, self.processor.phrasebook
+        if own and not self.processor.standard_attributes:
+            raise ValueError("This model was not trained to use a phrasebook. Train from copy-en.")
+        if isinstance(own, str | os.PathLike):
+            book = _extended(book, tuple(read_rows(Path(own))), Path(own).name)
+        elif own and own is not True:
+            book = _extended(book, tuple(checked_rows(own, "The phrasebook")), "shop")
+        bans = tuple(Row("ban", "", "", "", phrase) for phrase in _texts(options.ban))
+        return _extended(book, bans, "ban") if bans else book
 
-    def _job(self, pairs: list[Pair], style: str | None, options: _Options) -> _Job:
-        result: dict[str, Any] = {
-            "pairs": list(map(list, pairs)),
-            "plan": [],
-            "style": style,
-            "text": "",
-        }
-        result |= {"coverage": 0.0, "warnings": []}
-        result |= {"alternatives": []} if options.alternatives else {}
-        try:
-            lengths = self.processor.pair_lengths(pairs)
-        except ValueError as error:
-            return result | {"warnings": [str(error)]}
-        given = range(len(pairs)) if options.keep_order else options.plan
-        licence = self.processor.licence(pairs, _texts(options.reference))
-        brief = Brief(pairs, lengths, self.processor.check_plan(given, pairs), licence)
-        tries = options.candidates if options.guard else 1
-        brief = replace(brief, ban=_texts(options.ban), guard=options.guard, tries=tries)
-        drafts: dict[str, Draft] = {}
-        for take in range(1 + 2 * options.alternatives):
-            again = replace(brief, first_attempt=take * tries)
-            limit = options.max_chars
-            draft = yield from compose_within(again, limit) if limit else compose(again)
-            first = next(iter(drafts.values()), draft)
-            if len(self._warnings(brief, draft, limit)) <= len(self._warnings(brief, first, limit)):
-                drafts.setdefault(draft.text, draft)
-            if len(drafts) > options.alternatives:
-                break
-        return result | self.postprocess(brief, list(drafts.values()), options)
+    def preprocess(self, records: Iterable[Record], options: _Options, voice: _Voice) -> list[Job]:
+        book, processor = self._phrasebook(options), self.processor
+        job = partial(
+            Job,
+            allowed=partial(processor.allowed_words, references=_texts(options.reference)),
+            ranker=processor.ranker,
+            style=voice.name,
+            layout=options.layout or processor.layout,
+            keep_order=options.keep_order,
+            ban=_texts(options.ban),
+            guard=options.guard,
+            candidates=1 if _is_deterministic(options.generation) else options.candidates,
+            wanted=1 + options.alternatives,
+            max_chars=options.max_chars,
+        )
+        return [job(pairs, self._brief(pairs, book, options)) for pairs in map(as_pairs, records)]
 
-    def _forward(self, jobs: list[_Job], options: _Options, size: int) -> list[dict[str, Any]]:
-        """Run the jobs together: in each round, their requests are batched by length."""
+    def _brief(self, pairs: list[Pair], book: Phrasebook, options: _Options) -> Brief:
+        processor, graph = self.processor, self.processor.logic_graph
+        wanted = processor.check_plan(options.plan, pairs) if pairs else []
+        if processor.standard_attributes:
+            seed = _seed(options.seed, pairs)
+            brief = standard_brief(pairs, wanted, book, options.phrasebook is not False, seed)
+        else:
+            brief = plain_brief(trained_facts(pairs, graph.attributes, graph.has_pair), wanted)
+        if processor.other_language(pairs):  # whose negations and hedges we could not tell
+            brief = [item for item in brief if is_title(item.pair[0]) or is_maker(item.pair[0])]
+        bans, room = _texts(options.ban) if options.guard else [], processor.max_length // 2
+        brief = [item for item in brief if not any(occurrences(item.pair[1], b) for b in bans)]
+        while sum(len(processor.text_tokens(": ".join(item.pair))) + 2 for item in brief) > room:
+            longest = max(brief, key=lambda item: len(item.pair[1]))
+            brief = [item for item in brief if item.pair[0] != longest.pair[0]]
+        return brief
+
+    def _forward(
+        self, jobs: list[Job], options: _Options, voice: _Voice, size: int
+    ) -> list[list[Listing]]:
+        """Runs the jobs together: in each round, their requests are batched by length."""
+        writers = list(map(write_listings, jobs))
         results: list[Any] = [None] * len(jobs)
         answers: dict[int, Any] = dict.fromkeys(range(len(jobs)))
         while answers:
-            requests = {}
-            for at, answer in answers.items():
+            waiting: list[tuple[int, Request]] = []
+            for at, drafts in answers.items():
                 try:
-                    requests[at] = jobs[at].send(answer)
+                    waiting += [(at, request) for request in writers[at].send(drafts)]
                 except StopIteration as done:
                     results[at] = done.value
-            answers = {}
-            for again in (False, True):
-                rows = [at for at, request in requests.items() if bool(request.attempt) == again]
-                rows.sort(key=lambda at: len(str(requests[at].pairs)))
-                for batch in (rows[start : start + size] for start in range(0, len(rows), size)):
-                    drafts = self._write([requests[at] for at in batch], options)
-                    answers |= zip(batch, drafts, strict=True)
+            waiting.sort(key=lambda row: sum(len(item.pair[1]) + 8 for item in row[1].brief))
+            answers = {at: [] for at, _ in waiting}
+            for batch in (waiting[start : start + size] for start in range(0, len(waiting), size)):
+                drafts = self._write([request for _, request in batch], options, voice)
+                for (at, _), draft in zip(batch, drafts, strict=True):
+                    answers[at].append(draft)
         return results
 
-    def _inputs(self, requests: list[Request], options: _Options) -> Any:
-        return self.processor(
-            data=[request.pairs for request in requests],
+    def _plan(
+        self, requests: list[Request], seeds: list[int], options: _Options, voice: _Voice
+    ) -> list[Brief]:
+        """What each candidate states, in order. A selecting planner draws it by the seed."""
+        briefs = [request.brief for request in requests]
+        given = [_places(brief, options.plan or ()) for brief in briefs]
+        inputs = self.processor([[item.pair for item in b] for b in briefs], plan=given).to(
+            self.device
+        )
+        most = inputs["plan"].shape[1]
+        required, noise = (
+            torch.zeros(len(briefs), most).bool(),
+            torch.zeros(len(briefs), most, most + 1),
+        )
+        for row, (brief, seed) in enumerate(zip(briefs, seeds, strict=True)):
+            count, generator = len(brief), torch.Generator().manual_seed(seed)
+            required[row, :count] = torch.tensor([item.required for item in brief])
+            gumbel = -torch.empty(count, count + 1).exponential_(generator=generator).log()
+            noise[row, :count, [*range(count), most]] = _PLAN_TEMPERATURE * gumbel
+        greedy = options.generation.get("do_sample") is False
+        selection = Selection(
+            False, required.to(self.device), None if greedy else noise.to(self.device)
+        )
+        context = (inputs[name] for name in ("pair_ids", "edges", "attribute_ids"))
+        tokens, style = (
+            self.model.model.shared(inputs["input_ids"]),
+            voice.vector.expand(len(briefs), -1),
+        )
+        plans = self.model.planner(tokens, *context, style, inputs["plan"], selection)[1].tolist()
+        planned = [
+            [b[at] for at in plan if at != IGNORE] for b, plan in zip(briefs, plans, strict=True)
+        ]
+        if options.keep_order:
+            planned = list(map(_in_input_order, planned))
+        return list(map(with_benefits_in_place, planned))
+
+    @torch.no_grad()
+    def _write(self, requests: list[Request], options: _Options, voice: _Voice) -> list[Draft]:
+        seeds = [_seed(options.seed, r.number, [item.pair for item in r.brief]) for r in requests]
+        plans = self._plan(requests, seeds, options, voice)
+        products = [[item.pair for item in plan] for plan in plans]
+        inputs = self.processor(
+            data=products,
             reference=[options.reference],
-            style=options.style,
-            plan=[request.plan for request in requests],
+            plan=[range(len(pairs)) for pairs in products],
             guard=options.guard,
             ban=_texts(options.ban) if options.guard else (),
         ).to(self.device)
-
-    def _write(self, requests: list[Request], options: _Options) -> list[Draft]:
-        inputs, longest = self._inputs(requests, options), self.processor.max_length
         # Only a text that runs away reaches its limit, which is its own and not the batch's.
-        limits = (2 * inputs["attention_mask"].sum(1) + 64).clamp(max=longest)
+        limits = (2 * inputs["attention_mask"].sum(1) + 64).clamp(max=self.processor.max_length)
         if options.generation.keys() & {"max_length", "max_new_tokens"}:
-            limits.fill_(longest)
-        sequences, plans = self._decode(inputs, requests, limits.tolist(), options)
-        drafts, voice = [], self.processor.licence([]).voice
-        for request, ids, plan in zip(requests, sequences, plans, strict=True):
+            limits.fill_(self.processor.max_length)
+        rows = map(partial(self._sampling, voice=voice), requests, seeds)
+        choice = SeededChoice(list(rows), self.processor.tokenizer.cls_token_id)
+        sequences = self._decode(inputs, products, limits.tolist(), choice, options, voice)
+        drafts, ordinary = [], self.processor.allowed_words([]).voice
+        for plan, pairs, ids, log_probs in zip(
+            plans, products, sequences, choice.log_probs, strict=True
+        ):
             text = self.processor.decode(ids, skip_special_tokens=True)
-            finished = self.model.config.eos_token_id in ids[1:]
-            text = with_capitals(with_acronyms(text, request.pairs, voice), request.pairs)
-            drafts.append(Draft(text, plan, finished))
+            text = with_capitals(with_acronyms(text, pairs, ordinary), pairs)
+            end = self.model.config.eos_token_id
+            length = [*ids, end].index(end, 1)
+            drafts.append(Draft(text, plan, log_probs[: length - 1], length < len(ids)))
         return drafts
 
+    def _sampling(self, request: Request, seed: int, voice: _Voice) -> Sampling:
+        """A first try draws only its opening, so that a catalogue does not always begin alike."""
+        if request.number:
+            return Sampling(None, seed)
+        titles = [item.pair[1] for item in request.brief if is_title(item.pair[0])]
+        past_title = len(self.processor.text_tokens(" ".join(titles[:1]))) + _PAST_THE_TITLE
+        return Sampling(past_title if voice.name in self.processor.varied_styles else 1, seed)
+
+    def _encode(self, inputs: Any, voice: _Voice) -> Any:
+        tensors = {name: value for name, value in inputs.items() if not name.startswith("guard_")}
+        return self.model.encode(**tensors, style=voice.vector.expand(len(inputs["plan"]), -1))
+
     def _decode(
-        self, inputs: Any, requests: list[Request], limits: list[int], options: _Options
-    ) -> tuple[list[list[int]], list[list[int]]]:
-        """Each request's token ids, and its plan."""
+        self,
+        inputs: Any,
+        products: list[list[Pair]],
+        limits: list[int],
+        choice: SeededChoice,
+        options: _Options,
+        voice: _Voice,
+    ) -> list[list[int]]:
+        """Each row's token ids. The fast engine replaces this method."""
         settings = dict(options.generation)
         if not settings.keys() & {"max_length", "max_new_tokens"}:
             settings["max_length"] = max(limits)
-        own_way = bool(settings.keys() & {"do_sample", "num_beams", "logits_processor"})
-        if requests[0].attempt or not own_way:
-            settings |= {"num_beams": 1, "do_sample": False}
-        starts = [self._start(request, not own_way, options) for request in requests]
-        ours = filter(None, [self._insistence(requests, starts), SeededChoice(starts)])
-        choosers = LogitsProcessorList([*settings.pop("logits_processor", ()), *ours])
-        output = self.model.generate(
+        if not settings.keys() & {"do_sample", "num_beams", "logits_processor"}:
+            ours = LogitsProcessorList([choice])
+            settings |= {"num_beams": 1, "do_sample": False, "logits_processor": ours}
+        sequences = self.model.generate(
             **inputs,
             **settings,
-            logits_processor=choosers,
-            guard_end=False,  # a further part states a missing value better than a text held open
-            return_dict_in_generate=True,
+            encoder_outputs=self._encode(inputs, voice),
+            guard_end=False,  # the details state a missing value better than a text held open
         )
-        sequences = zip(output.sequences.tolist(), limits, strict=True)
-        plans = zip(output["plan"].tolist(), requests, strict=True)
-        return [ids[:n] for ids, n in sequences], [plan[: len(r.pairs)] for plan, r in plans]
+        return [ids[:limit] for ids, limit in zip(sequences.tolist(), limits, strict=True)]
 
-    def _start(self, request: Request, varied: bool, options: _Options) -> Start:
-        """A first try draws only its opening, so that a catalogue does not always begin alike."""
-        sampled = None if request.attempt else int(varied)
-        if sampled and not request.opening and options.style in self.processor.varied_styles:
-            titles = [value for name, value in request.pairs if is_title(name)]
-            sampled = len(self.processor.text_tokens(" ".join(titles[:1]))) + _PAST_THE_TITLE
-        seed = _seed(options.seed, request.attempt, request.pairs)
-        return Start(self.processor.opening_ids(request.opening), sampled, seed)
-
-    def _insistence(self, requests: list[Request], starts: list[Start]) -> Insistence | None:
-        if not any(request.insisted for request in requests):
-            return None
-        tokens, demands = self.processor.text_tokens, []
-        for request, start in zip(requests, starts, strict=True):
-            texts = phrases_of(request.insisted, self.processor.name_of) if request.insisted else []
-            spellings = [[tokens(text[0].upper() + text[1:]), tokens(text)] for text in texts]
-            if request.at_once:
-                spellings[0].pop()  # it opens the sentence
-            demands.append(Demand(spellings, 1 + len(start.forced), request.at_once))
-        marks = [tokens(f"a{mark}")[-1] for mark in ".!?"]
-        return Insistence(demands, [self.model.config.eos_token_id, *marks])
-
-    @staticmethod
-    def _warnings(brief: Brief, draft: Draft, max_chars: int | None) -> list[str]:
-        reasons = {
-            f"not stated: {name}: {value}": f"left out for length: {name}: {value}"
-            for name, value in (brief.pairs[at] for at in draft.left_out)
-        }
-        warnings = [reasons.get(fault, fault) for fault in brief.faults(draft)]
-        if max_chars and len(draft.text) > max_chars:
-            warnings.append(f"longer than {max_chars} characters, even with one pair")
-        return warnings
-
-    def postprocess(self, brief: Brief, drafts: list[Draft], options: _Options) -> dict[str, Any]:
-        best, others = drafts[0], [draft.text for draft in drafts[1:]]
-        warnings = self._warnings(brief, best, options.max_chars)
-        if language := self.processor.other_language(brief.pairs):
-            warnings.insert(
-                0, f"the input seems to be in {language}, which the model has not learned"
-            )
+    def postprocess(self, job: Job, listings: list[Listing], options: _Options) -> dict[str, Any]:
+        best, text = listings[0], listings[0].text(job)
+        faults = best.faults if job.pairs else [Fault(FaultKind.EMPTY)]
+        if language := self.processor.other_language(job.pairs):
+            faults = [Fault(FaultKind.OTHER_LANGUAGE, detail=language), *faults]
+        left_out = (FaultKind.LEFT_OUT_BANNED, FaultKind.LEFT_OUT_FOR_LENGTH)
+        missing = sum(fault.kind in left_out for fault in faults)
+        is_listing, phrases = job.layout == "listing", [i.phrase for i in best.stated if i.phrase]
+        others = [listing.text(job) for listing in listings[1 : job.wanted]]
         return {
-            "plan": best.plan,
-            "text": best.text,
-            "coverage": coverage(best.text, brief.pairs) if best.text else 0.0,
-            "warnings": warnings,
+            "pairs": list(map(list, job.pairs)),
+            "plan": [item.index for item in best.stated if item.index is not None],
+            "style": job.style,
+            "text": text,
+            "paragraph": best.paragraph if is_listing else text,
+            "details": list(map(list, best.details(job))) if is_listing else [],
+            "added": [{"for": p.subject, "phrase": p.pair[1], "source": p.source} for p in phrases],
+            "coverage": 1 - missing / len(job.pairs) if job.pairs else 0.0,
+            "warnings": list(map(str, faults)),
             **({"alternatives": others} if options.alternatives else {}),
         }
 
@@ -265,3 +339,23 @@ def _is_one_product(inputs: Any) -> bool:
 
 def _seed(*parts: object) -> int:
     return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:7], "big")
+
+
+_extended = lru_cache(maxsize=4)(Phrasebook.extended)
+
+
+def _places(brief: Brief, plan: Sequence[int]) -> list[int]:
+    """A plan of the product's pairs, as indices into the brief."""
+    places = {item.index: at for at, item in enumerate(brief)}
+    return [places[index] for index in plan if index in places]
+
+
+def _in_input_order(planned: Brief) -> Brief:
+    """Sorts the facts among their own places. Added phrases stay where the planner put them."""
+    facts = iter(sorted((i for i in planned if i.index is not None), key=lambda i: i.index or 0))
+    return [item if item.index is None else next(facts) for item in planned]
+
+
+def _is_deterministic(generation: Mapping[str, Any]) -> bool:
+    """Whether the user's own decoding would give every candidate the same text."""
+    return bool(generation.keys() & {"do_sample", "num_beams"}) and not generation.get("do_sample")

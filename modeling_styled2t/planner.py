@@ -3,6 +3,8 @@
 Shapes: B rows, T tokens, K pairs, D the model's width, P the planner's.
 """
 
+from dataclasses import dataclass
+
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
@@ -13,6 +15,15 @@ IGNORE = -100  # an empty place in a plan or in labels
 _POSITIONS = 16  # later input positions share the last embedding
 
 
+@dataclass(frozen=True)
+class Selection:
+    """How a planner that selects is to complete a plan. The other planners state every pair."""
+
+    closed: bool = False  # the given plan is whole, as a gold plan is
+    required: Tensor | None = None  # [B, K], pairs that must be in the plan
+    noise: Tensor | None = None  # [B, K, K + 1], added to each step's scores to sample a plan
+
+
 def pair_embeddings(tokens: Tensor, membership: Tensor) -> Tensor:
     """Eq. 2, averaged: [B, T, D] tokens and their [B, K, T] membership give [B, K, D]."""
     weights = membership.to(tokens.dtype)
@@ -21,10 +32,18 @@ def pair_embeddings(tokens: Tensor, membership: Tensor) -> Tensor:
 
 def planned_token_order(pair_ids: Tensor, plan: Tensor) -> Tensor:
     """Eq. 8's input: [B, T] token positions that put the pairs in the plan's order."""
-    step = (pair_ids[:, :, None] == plan[:, None, :]).int().argmax(-1)
-    step = step.masked_fill(pair_ids < 0, plan.shape[1])  # padding stays last
+    in_step = pair_ids[:, :, None] == plan[:, None, :]
+    step = in_step.int().argmax(-1)
+    step = step.masked_fill(~in_step.any(-1), plan.shape[1])  # padding and unplanned pairs go last
     step[:, 0] = -1  # and the start token first
     return step.argsort(dim=1, stable=True)
+
+
+def planned_tokens(pair_ids: Tensor, plan: Tensor) -> Tensor:
+    """[B, T]: whether each token is the start token or belongs to a pair of the plan."""
+    planned = (pair_ids[:, :, None] == plan[:, None, :]).any(-1)
+    planned[:, 0] = True
+    return planned
 
 
 class GraphLayer(nn.Module):
@@ -102,6 +121,7 @@ class Planner(nn.Module):
         attribute_ids: Tensor,
         style: Tensor,
         given: Tensor,
+        selection: Selection,
     ) -> tuple[Tensor, Tensor, Tensor]:
         """Complete the [B, K] plan whose first steps are `given`.
 
@@ -131,11 +151,12 @@ class EmbeddingPlanner(Planner):
         attribute_ids: Tensor,
         style: Tensor,
         given: Tensor,
+        selection: Selection,
     ) -> tuple[Tensor, Tensor, Tensor]:
         refined = self.widen(self.pairs(tokens, pair_ids, edges))
         added = refined.take_along_dim(pair_ids.clamp(min=0)[..., None], dim=1)
         tokens = tokens + added * (pair_ids >= 0)[..., None]
-        return super().forward(tokens, pair_ids, edges, attribute_ids, style, given)
+        return super().forward(tokens, pair_ids, edges, attribute_ids, style, given, selection)
 
 
 def pointer_log_probs(output: Tensor, keys: Tensor, free: Tensor) -> Tensor:
@@ -173,6 +194,7 @@ class GruPlanner(Planner):
         attribute_ids: Tensor,
         style: Tensor,
         given: Tensor,
+        selection: Selection,
     ) -> tuple[Tensor, Tensor, Tensor]:
         refined = self.pairs(tokens, pair_ids, edges)
         return tokens, *self.point(refined, attribute_ids, style, given)
@@ -201,8 +223,54 @@ class GruPlanner(Planner):
         return torch.stack(plan, 1), torch.stack(losses, 1)
 
 
+class SelectingPlanner(GruPlanner):
+    """Our extension of Eq. 6: the pointer has one more choice, which ends the plan."""
+
+    def __init__(self, config: StyleD2TConfig) -> None:
+        super().__init__(config)
+        self.stop = nn.Embedding(1, config.planner_dim)
+
+    def forward(
+        self,
+        tokens: Tensor,
+        pair_ids: Tensor,
+        edges: Tensor,
+        attribute_ids: Tensor,
+        style: Tensor,
+        given: Tensor,
+        selection: Selection,
+    ) -> tuple[Tensor, Tensor, Tensor]:
+        refined = self.pairs(tokens, pair_ids, edges)
+        rows, stop = torch.arange(len(refined), device=refined.device), refined.shape[1]
+        free = attribute_ids >= 0
+        required = torch.zeros_like(free) if selection.required is None else selection.required
+        state = pair_embeddings(refined, free[:, None, :]).squeeze(1)
+        query = self.start.weight.expand_as(state)
+        voice = 0 if self.style is None else self.style(style.detach())
+        keys = torch.cat([self.pointer(refined), self.stop.weight.expand(len(rows), 1, -1)], 1)
+        last, plan, losses = torch.full_like(rows, IGNORE), [], []
+        for step, forced in enumerate(given.unbind(1)):
+            state = self.gru(query + voice, state)
+            log_probs = pointer_log_probs(state, keys, F.pad(free, (0, 1), value=True))
+            if selection.closed:
+                forced = forced.masked_fill(forced < 0, stop)
+            allowed = grouped_choices(free, attribute_ids, last) if self.group_values else free
+            unfinished = (free & (required | (attribute_ids == last[:, None]))).any(-1, True)
+            allowed = torch.cat([allowed, ~unfinished & (step > 0)], 1)
+            scores = log_probs if selection.noise is None else log_probs + selection.noise[:, step]
+            best = scores.masked_fill(~allowed, -torch.inf).argmax(-1)
+            choice = torch.where(forced >= 0, forced, best)
+            plan.append(choice.masked_fill(choice == stop, IGNORE))
+            losses.append(-log_probs[rows, choice].masked_fill(forced < 0, 0))
+            free = free & ~F.one_hot(choice, stop + 1)[:, :stop].bool() & (choice < stop)[:, None]
+            choice = choice.clamp(max=stop - 1)
+            query, last = refined[rows, choice], attribute_ids[rows, choice]
+        return tokens, torch.stack(plan, 1), torch.stack(losses, 1)
+
+
 PLANNERS: dict[str, type[Planner]] = {
     "gru": GruPlanner,
+    "selecting": SelectingPlanner,
     "embedding": EmbeddingPlanner,
     "none": Planner,
 }

@@ -13,16 +13,20 @@ from transformers import BatchFeature, ProcessorMixin
 from transformers.utils import cached_file
 
 from .decoding_constraints import Constraints, plain_ids
-from .guard_vocabulary import Licence
+from .guard_vocabulary import AllowedWords
+from .listing_attributes import INDEPENDENT, standard_name
 from .logic_graph import LogicGraph
+from .phrasebook import Phrasebook, read_rows
 from .planner import IGNORE
+from .ranking_model import Ranker
 from .text_language import other_language
 from .text_lexicon import UNSPACED
 from .text_mentions import held_by_title
-from .text_pairs import Pair, Record, as_pairs, attribute_name, flag_value
+from .text_pairs import Pair, Record, as_pairs, attribute_name, flag_value, with_plain_flag
 from .text_spelling import spoken_name
 
-GRAPH_FILE = "logic_graph.json"
+GRAPH_FILE, PHRASEBOOK_FILE, RANKER_FILE = "logic_graph.json", "phrasebook.csv", "ranker.json"
+LAYOUTS = ("listing", "paragraph")
 _WIDE = f"{UNSPACED}\u3000-\u303f\uff00-\uffef“”‘’…—"
 _STRAY_SPACE = re.compile(rf"(?<=[{_WIDE}]) +| +(?=[{_WIDE}])|(?<=\d\.) (?=\d)|(?<=\d) (?=[.%])|##")
 _HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "token", "revision", "subfolder")
@@ -46,7 +50,9 @@ def _for_each_row(value: Any, rows: int, name: str) -> list[Any]:
 
 
 class StyleD2TProcessor(ProcessorMixin):
-    """Turns products, styles and plans into tensors. It carries the logic graph.
+    """Turns products, styles and plans into tensors.
+
+    It carries the logic graph and, if the model has them, its phrasebook and its ranker.
 
     Args:
         tokenizer: The base model's tokenizer.
@@ -57,6 +63,10 @@ class StyleD2TProcessor(ProcessorMixin):
             Training fills it in. If it is empty, only the words that state a fact are refused.
         varied_styles: Voices whose wording the pipeline draws past the title too, and not only
             at the first word. A shop's own tend to part ways only there.
+        layout: What the pipeline writes unless told otherwise: a "listing", which is a paragraph
+            and a details list, or one "paragraph".
+        standard_attributes: The model was trained on the attributes of `listing_attributes`, with
+            uses and benefits. Columns such as `Vendor` are renamed to them.
     """
 
     def __init__(
@@ -67,14 +77,22 @@ class StyleD2TProcessor(ProcessorMixin):
         mark_repeats: bool = True,
         voice_words: str = "",
         varied_styles: Sequence[str] = (),
+        layout: str = "paragraph",
+        standard_attributes: bool = False,
     ) -> None:
+        if layout not in LAYOUTS:
+            raise ValueError(f"layout is one of {LAYOUTS}, not {layout!r}.")
         super().__init__(tokenizer)
         self.styles = list(styles)
         self.max_length = max_length
         self.mark_repeats = mark_repeats
         self.voice_words = voice_words
         self.varied_styles = list(varied_styles)
+        self.layout = layout
+        self.standard_attributes = standard_attributes
         self.logic_graph = LogicGraph()
+        self.phrasebook = Phrasebook()
+        self.ranker = Ranker()
 
     def __call__(
         self,
@@ -101,7 +119,7 @@ class StyleD2TProcessor(ProcessorMixin):
         """
         if return_tensors != "pt":
             raise ValueError("return_tensors can only be 'pt'.")
-        products = [as_pairs(record) for record in ([data] if isinstance(data, Mapping) else data)]
+        products = list(map(self.pairs_of, [data] if isinstance(data, Mapping) else data))
         count = len(products)
         if not count:
             raise ValueError("`data` holds no product.")
@@ -126,20 +144,25 @@ class StyleD2TProcessor(ProcessorMixin):
         if ban and not guard:
             raise ValueError("`ban` needs guard=True.")
         if guard:
-            licences = list(map(self.licence, products, references))
-            batch |= self.constraints(products, licences, [ban] if isinstance(ban, str) else ban)
+            allowances = list(map(self.allowed_words, products, references))
+            batch |= self.constraints(products, allowances, [ban] if isinstance(ban, str) else ban)
         return BatchFeature(batch)
 
     @property
     def constraints(self) -> Constraints:
         return _constraints(self.tokenizer, _as_set(self.voice_words))
 
+    def pairs_of(self, record: Record) -> list[Pair]:
+        """A product's pairs, under the attributes that the model knows them by."""
+        pairs = map(with_plain_flag, as_pairs(record))
+        return [(standard_name(n) if self.standard_attributes else n, v) for n, v in pairs]
+
     def name_of(self, attribute: str) -> str:
         """An attribute as the model reads it."""
         return spoken_name(attribute, _as_set(self.voice_words))
 
-    def licence(self, pairs: Sequence[Pair], references: Sequence[str] = ()) -> Licence:
-        return Licence.of(pairs, _as_set(self.voice_words), references)
+    def allowed_words(self, pairs: Sequence[Pair], references: Sequence[str] = ()) -> AllowedWords:
+        return AllowedWords.of(pairs, _as_set(self.voice_words), references)
 
     def other_language(self, pairs: Sequence[Pair]) -> str | None:
         def is_token(word: str) -> bool:
@@ -178,23 +201,6 @@ class StyleD2TProcessor(ProcessorMixin):
         self._check_length(len(ids), f"The text {text[:30]!r}…")
         return ids
 
-    def opening_ids(self, text: str) -> list[int]:
-        """Token ids of the start of a text."""
-        return [self.tokenizer.cls_token_id, *(self.text_tokens(text) if text else ())]
-
-    def pair_lengths(self, pairs: Sequence[Pair]) -> list[int]:
-        """In tokens. A pair must leave room for a text that states it."""
-        if not pairs:
-            raise ValueError("The product has no attribute with a value.")
-        lengths = [len(self.text_tokens(f"{attribute_name(n)}: {value}")) + 2 for n, value in pairs]
-        for (name, _), length in zip(pairs, lengths, strict=True):
-            if length > self.max_length // 3:
-                raise ValueError(
-                    f"{name} has {length} tokens, and the most for one value is "
-                    f"{self.max_length // 3}. Shorten it, or exclude it."
-                )
-        return lengths
-
     def pair_tokens(self, pairs: Sequence[Pair]) -> list[list[int]]:
         """Token ids of each pair. Each ends in the separator, which no value can spell."""
         if not pairs:
@@ -217,13 +223,18 @@ class StyleD2TProcessor(ProcessorMixin):
             input_ids.append([self.tokenizer.cls_token_id, *(id_ for ids in tokens for id_ in ids)])
             pair_ids.append([-1, *(index for index, ids in enumerate(tokens) for _ in ids)])
             names = [attribute_name(attribute) for attribute, _ in pairs]
-            attribute_ids.append([names.index(name) for name in names])
+            apart = INDEPENDENT if self.standard_attributes else ()
+            attribute_ids.append(
+                [at if n in apart else names.index(n) for at, n in enumerate(names)]
+            )
             edges[row, : len(pairs), : len(pairs)] = torch.tensor(self.logic_graph.matrix(pairs))
         return {
             "input_ids": _padded(input_ids, self.tokenizer.pad_token_id),  # [B, T], input order
             "attention_mask": _padded([[1] * len(ids) for ids in input_ids], 0),
             "pair_ids": _padded(pair_ids, -1),  # [B, T], the pair of each token
-            "attribute_ids": _padded(attribute_ids, -1),  # [B, K], equal for the same attribute
+            "attribute_ids": _padded(
+                attribute_ids, -1
+            ),  # [B, K], equal for values that go together
             "edges": edges,  # [B, K, K], Eq. 3
         }
 
@@ -255,6 +266,10 @@ class StyleD2TProcessor(ProcessorMixin):
     def save_pretrained(self, save_directory: Any, push_to_hub: bool = False, **kwargs: Any) -> Any:
         os.makedirs(save_directory, exist_ok=True)
         self.logic_graph.save(os.path.join(save_directory, GRAPH_FILE))
+        if self.phrasebook.rows:
+            self.phrasebook.save(os.path.join(save_directory, PHRASEBOOK_FILE))
+        if self.ranker.weights:
+            self.ranker.save(os.path.join(save_directory, RANKER_FILE))
         return super().save_pretrained(os.fspath(save_directory), push_to_hub, **kwargs)
 
     @classmethod
@@ -264,6 +279,11 @@ class StyleD2TProcessor(ProcessorMixin):
         processor.logic_graph = LogicGraph.load(
             str(cached_file(name_or_path, GRAPH_FILE, **options))
         )
+        options["_raise_exceptions_for_missing_entries"] = False
+        if path := cached_file(name_or_path, PHRASEBOOK_FILE, **options):
+            processor.phrasebook = Phrasebook(read_rows(path))
+        if path := cached_file(name_or_path, RANKER_FILE, **options):
+            processor.ranker = Ranker.load(path)
         return processor
 
 

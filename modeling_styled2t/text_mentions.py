@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from .text_attribute_words import naming
 from .text_lexicon import UNSPACED
-from .text_pairs import Pair, attribute_name, flag_value, is_title
+from .text_pairs import Pair, attribute_name, flag_value, is_title, with_plain_flag
 from .text_polarity import Claim, claims
 
 Span = tuple[int, int]
@@ -94,6 +94,13 @@ def _locate_flag(found: list[Claim], wanted: bool, values: list[Span]) -> Span |
     return None
 
 
+def _listed_flag(text: str, attribute: str, value: str) -> Span | None:
+    """Where a line or a sentence of its own says "Attribute: yes", as a listing's details do."""
+    name = re.escape(attribute_name(attribute).rstrip("?:"))
+    found = re.search(rf"(?im)(?:^|(?<=[.!?] )){name}: {re.escape(value)}(?=\.|$)", text)
+    return found.span() if found else None
+
+
 def _has_digit(value: str) -> bool:
     return any(map(str.isdigit, value))
 
@@ -121,7 +128,7 @@ def mentions(text: str, pairs: Sequence[Pair]) -> list[Span | None]:
     one inside a longer value, such as a colour in the title. A yes/no pair is stated when the
     text speaks of its attribute the right way round, and nowhere the wrong way round.
     """
-    return list(_mentions(text, tuple(map(tuple, pairs))))
+    return list(_mentions(text, tuple(with_plain_flag((n, v)) for n, v in pairs)))
 
 
 @lru_cache(maxsize=256)  # every check asks again
@@ -137,8 +144,10 @@ def _mentions(text: str, pairs: Sequence[Pair]) -> list[Span | None]:
     for (attribute, value), spans in zip(pairs, places, strict=True):
         wanted = flag_value(value)
         if wanted is not None:
-            found = flag_claims(text, attribute, pairs)
-            result.append(_locate_flag(found, wanted, [span for span, _ in every]))
+            result.append(
+                _listed_flag(text, attribute, value)
+                or _locate_flag(flag_claims(text, attribute, pairs), wanted, [s for s, _ in every])
+            )
             continue
         ranked = []
         for span in spans:

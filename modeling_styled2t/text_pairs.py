@@ -9,8 +9,31 @@ from typing import Any
 Pair = tuple[str, str]
 Record = Mapping[str, Any] | Sequence[Sequence[Any]]
 
-_FLAGS = {"yes": True, "true": True, "no": False, "false": False, "none": False}
+USE, KIND, BENEFIT = "use", "kind", "benefit of "  # attributes of the pairs that a phrasebook adds
+
+_FLAGS = dict.fromkeys("yes true ✓ ✔ ✔️ ☑ ✅ ja oui sí sì".split(), True)
+_FLAGS |= dict.fromkeys("no false none ✗ ✘ ✕ ✖ ❌ nein nee nej non".split(), False)
+# These are flags under some names only: N is also a ring size, F a grade and 1 a count.
+_SHORT_FLAGS = {"y": True, "t": True, "1": True, "1.0": True}
+_SHORT_FLAGS |= {"n": False, "f": False, "0": False, "0.0": False}
+_FLAG_NAME = re.compile(
+    r"(?:is|has|contains?|includes|requires|non|no|not|suitable for)\b.*"
+    r"|.*(?:\bfree|\bsafe|proof|resistant|friendly|[a-z]{3}[ai]ble|less)"
+    r"|(?:\w+ )?(?:organic|vegan|vegetarian|halal|kosher|handmade|lined|padded|sterile|recycled)"
+)
+_FLAG_OR_COUNT_NAME = re.compile(r".*\b(?:included|required)")  # "batteries included: 1"
+_LETTERED_NAME = re.compile(
+    r"\b(?:size|grade|type|class|width|fit|code|model|letter|initial|colou?r|axis|gauge|scale"
+    r"|series|rating|version|variant|option|style|pole|unit)s?\b"
+)
+_UNDECIDED = re.compile(
+    r"(?i)(?:vendor[ -])?(?:unknown|tb[acd]|n/?a|unspecified|undefined|pending|other|default"
+    r"|generic|unbranded|various|varies|assorted|misc|optional|\?+)\.?"
+)
 _TITLES = frozenset({"title", "name", "product", "product name", "product title", "item name"})
+_KINDS = re.compile(
+    r"(?:(?:custom |standardized |google )?product |item |sub ?)?(?:type|category|categories|kind)"
+)
 _MAKERS = frozenset("brand vendor manufacturer maker designer author publisher artist".split())
 
 
@@ -62,14 +85,46 @@ def flag_value(value: str) -> bool | None:
     return _FLAGS.get(value.strip().lower())
 
 
+def flag_of(pair: Pair) -> bool | None:
+    """As `flag_value`, and also Y/N, T/F and 1/0 where the attribute shows that they are flags."""
+    name, value = attribute_name(pair[0]), pair[1].strip().lower()
+    if value not in _SHORT_FLAGS:
+        return flag_value(value)
+    is_flag = (
+        _FLAG_NAME.fullmatch(name.rstrip("?"))
+        or name.endswith("?")
+        or (value not in ("1", "1.0") and _FLAG_OR_COUNT_NAME.fullmatch(name))
+        or (value in "yn" and not _LETTERED_NAME.search(name))
+    )
+    return _SHORT_FLAGS[value] if is_flag else None
+
+
+def with_plain_flag(pair: Pair) -> Pair:
+    """A flag as yes or no. Any other pair is returned as it is."""
+    flag = flag_of(pair)
+    if flag is None or pair[1].lower() in ("yes", "no", "none"):
+        return pair
+    return pair[0], "yes" if flag else "no"
+
+
+def is_undecided(value: str) -> bool:
+    """Whether the value asserts nothing, as `unknown` and `TBC` do."""
+    return bool(_UNDECIDED.fullmatch(value.strip()))
+
+
+def benefit_subject(attribute: str) -> str | None:
+    """`stoneware` for the attribute `benefit of stoneware`; None for any other attribute."""
+    return attribute.removeprefix(BENEFIT) if attribute.startswith(BENEFIT) else None
+
+
 def is_maker(attribute: str) -> bool:
     """Whether the attribute names who made or sells the product."""
     return attribute_name(attribute).removesuffix(" name") in _MAKERS
 
 
 def is_kind(attribute: str) -> bool:
-    """Whether the attribute names the product's range."""
-    return attribute_name(attribute).removeprefix("product ") in ("type", "category")
+    """Whether the attribute says what kind of thing the product is."""
+    return bool(_KINDS.fullmatch(attribute_name(attribute)))
 
 
 def is_title(attribute: str) -> bool:

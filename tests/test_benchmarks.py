@@ -10,7 +10,7 @@ from transformers import AutoTokenizer, BartForConditionalGeneration
 from benchmarks.papers import page, ratings
 from benchmarks.papers.restaurants import _mended
 from benchmarks.papers.smaller import save_smaller
-from datasets_scripts.copy.triplets import Triplet
+from datasets_scripts.product_copy.triplets import Triplet
 
 
 def test_the_page_shows_the_stored_results(tmp_path, monkeypatch):

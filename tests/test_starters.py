@@ -50,7 +50,8 @@ def test_the_readme_shows_real_output(capsys, monkeypatch):
     for command, shown in examples:
         assert main(shlex.split(command)) == 0
         texts = {json.loads(line)["text"] for line in capsys.readouterr().out.splitlines()}
-        assert {line for line in shown.splitlines() if line and line[0] not in "[…"} <= texts
+        printed = {line for text in texts for line in text.splitlines()}
+        assert {line for line in shown.splitlines() if line and line[0] not in "[…"} <= printed
 
 
 @pytest.mark.parametrize("page", ["README.md", "docs/reference.md"])

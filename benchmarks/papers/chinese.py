@@ -8,7 +8,7 @@ from typing import Any
 
 from transformers import AutoModel, AutoTokenizer, BartConfig, BartForConditionalGeneration
 
-from datasets_scripts.copy.samples import Sample, read_samples
+from datasets_scripts.product_copy.samples import Sample, read_samples
 from datasets_scripts.styled2t_dataset import load_triplets
 from modeling_styled2t.text_pairs import Pair
 from tonewright_io.tables import read_table

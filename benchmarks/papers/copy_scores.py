@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import tonewright
-from datasets_scripts.copy.triplets import Triplet
+from datasets_scripts.product_copy.triplets import Triplet
 from modeling_styled2t.text_pairs import attribute_name
 from tonewright.evaluation.bootstrap import interval
 from tonewright.evaluation.measures import Measure, measures

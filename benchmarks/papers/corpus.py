@@ -6,8 +6,8 @@ from functools import cache, partial
 from typing import Any
 
 import tonewright
-from datasets_scripts.copy.samples import CORPUS
-from datasets_scripts.copy.triplets import Triplet, by_style
+from datasets_scripts.product_copy.samples import CORPUS
+from datasets_scripts.product_copy.triplets import Triplet, by_style
 from datasets_scripts.styled2t_dataset import load_triplets
 from modeling_styled2t.text_pairs import attribute_name, flag_value, is_title
 

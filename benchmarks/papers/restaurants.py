@@ -10,8 +10,8 @@ from functools import cache, partial
 from pathlib import Path
 from typing import Any
 
-from datasets_scripts.copy.samples import read_samples
-from datasets_scripts.copy.triplets import Triplet, by_style, draw_reference
+from datasets_scripts.product_copy.samples import read_samples
+from datasets_scripts.product_copy.triplets import Triplet, by_style, draw_reference
 from modeling_styled2t.text_mentions import mentions, occurrences
 from modeling_styled2t.text_pairs import Pair, flag_value
 from tonewright.cli.score import read_synonyms

@@ -1,4 +1,4 @@
-"""The guard for product copy: its checks, its constraints on decoding, and writing in parts."""
+"""The guard for product copy: its checks and its constraints on decoding."""
 
 import pytest
 import torch
@@ -7,18 +7,25 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tonewright
-from modeling_styled2t.composing import Brief, Draft, compose, compose_within
+from modeling_styled2t import guard_checks
 from modeling_styled2t.decoding_guard import UNLIMITED, DecodingGuard
-from modeling_styled2t.decoding_sampling import SeededChoice, Start
-from modeling_styled2t.guard_checks import errors, faults
-from modeling_styled2t.guard_vocabulary import Licence, voice_words
-from modeling_styled2t.insisting import Demand, Insistence, phrases_of
+from modeling_styled2t.decoding_sampling import Sampling, SeededChoice
+from modeling_styled2t.guard_vocabulary import AllowedWords, voice_words
 from modeling_styled2t.text_language import other_language
-from modeling_styled2t.text_mentions import coverage, occurrences
+from modeling_styled2t.text_mentions import mentions, occurrences
 from modeling_styled2t.text_sentences import sentences
 from modeling_styled2t.text_spelling import with_acronyms, with_capitals
 
 SOFA = [("width", "228 cm"), ("seat width", "180 cm"), ("height", "83 cm"), ("color", "Fog")]
+
+
+def errors(*arguments, **options):
+    return list(map(str, guard_checks.errors(*arguments, **options)))
+
+
+def faults(text, pairs):
+    missing = [pair for pair, span in zip(pairs, mentions(text, pairs), strict=True) if not span]
+    return [*(f"not stated: {name}: {value}" for name, value in missing), *errors(text, pairs)]
 
 
 @pytest.mark.parametrize(
@@ -45,9 +52,11 @@ def test_a_value_is_tied_to_its_attribute(text, expected):
         ("It has a Solid, Padded strap.", ["tied to strap: pattern: Solid"]),
         ("It has no Padded strap.", ["denied: strap: Padded"]),
         ("Its gauge is 14, and it is R14.", ["stray number: r14"]),
-        ("Its gauge is 14. It has a strap.", ["states nothing: It has a strap."]),
+        ("Its gauge is 14 and above.", ["stretched by 'and above': gauge: 14"]),
+        ('It is red."', ['garbled: unpaired "']),
+        ("It is red.[a]", ["garbled: .["]),
         ("It is red, with no gauge and a Solid pattern.", ["denied: gauge: 14"]),
-        ("It is red (with a Solid pattern.", ["a bracket is not closed"]),
+        ("It is red (with a Solid pattern.", ["garbled: unpaired ()"]),
         ("It has 2 kg of weight.", ["respelt: weight: 2kg"]),
     ],
 )
@@ -75,57 +84,15 @@ def test_nonsense_in_allowed_words_is_an_error(text, garbled):
     assert any(error.startswith("garbled") for error in found) == garbled
 
 
-@pytest.mark.parametrize(
-    ("text", "error"),
-    [
-        ("Fen Capri style, in our Pants range. Size 44.", None),
-        ("Fen. Capri range. Pants range. Size 44.", "not a range of the input: Capri range"),
-        ("Fen Capri Pants, size 44, in our Fen section.", None),
-        (
-            "Fen Capri Pants, size 44, in our news section.",
-            "not a range of the input: news section",
-        ),
-        ("Fen Capri Pants in size 44 and above.", "stretched by 'and above': size: 44"),
-    ],
-)
-def test_a_text_makes_up_no_range(text, error):
-    found = errors(text, [("title", "Fen"), ("type", "Pants"), ("style", "Capri"), ("size", "44")])
-    assert [e for e in found if e.startswith(("not a range", "stretched"))] == [error] * bool(error)
-
-
 def test_a_value_that_opens_a_sentence_gets_a_capital():
     pairs = [("brand", "adix"), ("feature", "fully lined"), ("fits", "iPhone"), ("no.", "ab1")]
     text = "adix. fully lined. iPhone. Its no. ab1 is fully lined."
     assert with_capitals(text, pairs) == "adix. Fully lined. iPhone. Its no. ab1 is fully lined."
 
 
-def test_a_long_specification_list_names_each_attribute():
-    pairs = [("vent hose", "Not required"), *((f"{letter}alix", "yes") for letter in "bcdfghjklm")]
-    assert errors("Vent hose: Not required.", pairs) == []
-    assert errors("Not required.", pairs) == ["not tied to its attribute: vent hose: Not required"]
-
-
-def test_a_clause_on_the_range_is_not_about_the_product():
-    pairs = [("type", "shoes"), ("size", "41")]
-    assert errors("It is in the shoes range, which comes in size 41.", pairs) == [
-        "tied to type: size: 41"
-    ]
-
-
 def test_a_title_may_respell_a_number_but_does_not_then_state_it():
     pairs = [("title", "CAP 470µF"), ("capacitance", "470 µF")]
     assert faults("Meet the CAP 470µF.", pairs) == ["not stated: capacitance: 470 µF"]
-
-
-def test_insistence_pulls_and_then_forces_a_phrase():
-    def choices(ids):
-        scores = torch.tensor([[9.0, 4.0, 0.0, 0.0]])  # it would end, or else say 1
-        return Insistence([Demand([[[2, 3]]], 1)], [0])(torch.tensor([ids]), scores).argmax().item()
-
-    assert [choices(ids) for ids in ([1], [1, 1, 1], [1, 2], [1, 2, 3])] == [1, 2, 3, 0]
-    only_the_end = torch.tensor([[0, -torch.inf, -torch.inf, -torch.inf]])
-    assert Insistence([Demand([[[2]]], 1)], [0])(torch.tensor([[1]]), only_the_end).argmax() == 0
-    assert phrases_of([("Weight (kg)", "1.5")], str.lower) == ["weight", "1.5 kg"]
 
 
 def test_equal_numbers_each_need_a_place():
@@ -150,9 +117,9 @@ def test_words_need_a_source():
     assert errors("A waterproof grey coat in two sizes.", pairs) == [
         f"word not in the input: {word}" for word in ("waterproof", "grey", "two")
     ]
-    borrowed = Licence.of(pairs, references=["Meet the Orrow kettle!"])
+    borrowed = AllowedWords.of(pairs, references=["Meet the Orrow kettle!"])
     assert errors("Meet the Orrow coat.", pairs, borrowed) == ["word not in the input: orrow"]
-    narrow = Licence.of(pairs, voice={"the", "is", "lovely"})
+    narrow = AllowedWords.of(pairs, voice={"the", "is", "lovely"})
     assert errors("The coat is lovely.", pairs, narrow) == []
     assert errors("The coat is cosy.", pairs, narrow) == ["word not in the input: cosy"]
     assert errors("A Must-Have coat.", pairs, ban=["must have"]) == ["banned phrase: must have"]
@@ -229,76 +196,6 @@ def test_an_untrained_model_writes_no_number_of_its_own(model, processor):
     assert not set("".join(texts)) & set("02345689")
 
 
-def run(writing, write):
-    requests = []
-    try:
-        requests.append(next(writing))
-        while True:
-            requests.append(writing.send(write(requests[-1])))
-    except StopIteration as done:
-        return done.value, requests
-
-
-def writer(request, skip=(), swap=False):
-    """A stand-in for the model: a sentence a pair, and a closing flourish."""
-    order = list(dict.fromkeys([*request.plan, *range(len(request.pairs))]))
-    pairs = [request.pairs[at] for at in order if request.pairs[at][0] not in skip]
-    if swap and not request.attempt:
-        pairs[1:3] = [(pairs[1][0], pairs[2][1]), (pairs[2][0], pairs[1][1])]
-    return Draft(" ".join([*(f"Its {name} is {value}." for name, value in pairs), "Enjoy!"]), order)
-
-
-def brief(count, **changes):
-    names = [f"{a}{b}ix" for a in "bdfgkmprt" for b in ("al", "or", "un", "em", "ib", "ap", "ov")]
-    pairs = [("title", "Fen Mug"), *((names[n], f"{n + 10} mm") for n in range(count - 1))]
-    return Brief(pairs, [5] * count, [], Licence.of(pairs), **{"tries": 3, **changes})
-
-
-@given(st.integers(1, 60), st.booleans())
-def test_a_long_product_is_written_in_parts(count, guard):
-    asked = brief(count, guard=guard)
-    draft, requests = run(compose(asked), writer)
-    assert asked.faults(draft) == []
-    assert draft.plan == list(range(count))
-    assert draft.text.count("Enjoy!") == 1
-    assert max(len(request.pairs) for request in requests) <= 11
-    assert {request.opening for request in requests[1:]} <= {"Its title is Fen Mug."}
-
-
-def test_only_the_faulty_sentences_are_written_again():
-    asked = brief(5)
-    draft, (_, again) = run(compose(asked), lambda request: writer(request, swap=True))
-    assert again.pairs == asked.pairs[:3]
-    assert (asked.faults(draft), draft.plan) == ([], [0, 3, 4, 1, 2])
-
-
-def test_a_bad_first_sentence_does_not_force_the_later_pairs():
-    def write(request):
-        bad = len(request.pairs) > 1 and not request.opening
-        return Draft("Its title is Fen Mug 99.", [0]) if bad else writer(request)
-
-    draft, requests = run(compose(brief(4)), write)
-    assert brief(4).faults(draft) == []
-    assert [len(request.insisted) for request in requests] == [0, 0, 1, 0]
-
-
-def test_a_pair_that_never_comes_is_given_up_and_named():
-    asked = brief(30)
-    draft, _ = run(compose(asked), lambda request: writer(request, skip=["borix"]))
-    assert asked.faults(draft) == ["not stated: borix: 11 mm"]
-
-
-@given(st.integers(21, 250))
-def test_a_length_limit_costs_the_last_planned_pairs(limit):
-    asked = brief(9)
-    draft, _ = run(compose_within(asked, limit), writer)
-    kept = 9 - len(draft.left_out)
-    assert list(draft.left_out) == list(range(kept, 9))
-    assert coverage(draft.text, asked.pairs[:kept]) == 1
-    assert len(draft.text) <= limit
-    assert kept == 9 or len(draft.text) + len(" Its balix is 10 mm.") > limit
-
-
 @given(st.text("aB .!", max_size=30))
 def test_sentences_lose_nothing(text):
     assert "".join(sentences(text, [("brand", "B. B")])).rstrip() == text.rstrip()
@@ -315,11 +212,40 @@ def test_the_pipeline_s_options(trained):
     assert "Cyrillic" in pipe({"title": "Чайник"})["warnings"][0]
 
 
-def test_seeded_choice_forces_then_draws_among_close_tokens():
+def test_seeded_choice_starts_then_draws_among_close_tokens():
     scores = torch.tensor([0.5, 0.1, 0.4]).log().expand(200, 3)
-    choice = SeededChoice([Start([1], 1, seed) for seed in range(200)])
-    forced, drawn, greedy = (
+    choice = SeededChoice([Sampling(1, seed) for seed in range(200)], start=1)
+    first, drawn, greedy = (
         choice(torch.zeros(200, n), scores).argmax(-1).tolist() for n in (1, 2, 3)
     )
-    assert (set(forced), set(drawn), set(greedy)) == ({1}, {0, 2}, {0})
+    assert (set(first), set(drawn), set(greedy)) == ({1}, {0, 2}, {0})
     assert drawn.count(2) / 200 == pytest.approx(4 / 9, abs=0.1)
+    assert torch.tensor(choice.log_probs[drawn.index(2)]).exp().tolist() == pytest.approx(
+        [0.4, 0.5]
+    )
+
+
+@pytest.mark.parametrize(
+    ("text", "beside"),
+    [
+        ("The Tarn Mug is stoneware, which holds the heat.", True),
+        ("Stoneware holds the heat. The Tarn Mug has a lid.", True),
+        ("The Tarn Mug is stoneware, with a lid that holds the heat.", False),
+        ("The Tarn Mug is stoneware. It holds the heat.", False),
+    ],
+)
+def test_a_benefit_stands_with_its_subject(text, beside):
+    pairs = [("name", "Tarn Mug"), ("material", "stoneware"), ("feature", "lid")]
+    fault = "not beside its subject: benefit of stoneware: holds the heat"
+    assert errors(text, [*pairs, ("benefit of stoneware", "holds the heat")]) == [fault] * (
+        not beside
+    )
+
+
+def test_a_value_is_stated_whole_or_not_at_all():
+    pairs = [("name", "Moto Jacket"), ("material", "faux leather")]
+    allowed = AllowedWords.of(pairs, voice={"the", "is", "here"})
+    assert errors("The Moto Jacket is here.", pairs, allowed) == []
+    assert errors("The Moto Jacket is leather.", pairs, allowed) == [
+        "stated only in part: material: faux leather"
+    ]

@@ -5,7 +5,7 @@ from conftest import CASES
 from hypothesis import given
 from hypothesis import strategies as st
 
-from modeling_styled2t.guard_checks import faults
+from modeling_styled2t.guard_checks import errors
 from modeling_styled2t.text_mentions import (
     coverage,
     held_by_title,
@@ -93,9 +93,8 @@ def test_one_value_does_not_state_its_sibling():
 
 def test_faults_name_what_is_wrong():
     pairs = [("title", "Hat in Black"), ("color", "Black"), ("size", "57"), ("brand", "Orrow")]
-    assert faults("Orrow's Hat in Black, size 57.", pairs) == []
-    assert faults("Orrow's Hat in Black from Orrow, size 58.", pairs) == [
-        "not stated: size: 57",
+    assert errors("Orrow's Hat in Black, size 57.", pairs) == []
+    assert list(map(str, errors("Orrow's Hat in Black from Orrow, size 58.", pairs))) == [
         "number not in the input: 58",
         "repeated: brand: Orrow",
     ]

@@ -174,7 +174,7 @@ def test_bad_settings_are_refused(make_model):
     with pytest.raises(ValueError, match="graph is one of"):
         StyleD2TConfig(graph="dense")
     with pytest.raises(ValueError, match="Upgrade Tonewright"):
-        StyleD2TConfig(format_version=2)
+        StyleD2TConfig(format_version=99)
 
 
 def test_special_tokens_in_a_value_are_plain_text(processor):

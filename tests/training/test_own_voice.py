@@ -9,11 +9,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tonewright
-from datasets_scripts.copy.completion import complete
-from datasets_scripts.copy.frames import frame_features
-from datasets_scripts.copy.samples import Sample
-from datasets_scripts.copy.shop_copy import ground
-from datasets_scripts.copy.triplets import Triplet
+from datasets_scripts.product_copy.completion import complete
+from datasets_scripts.product_copy.frames import frame_features
+from datasets_scripts.product_copy.samples import Sample
+from datasets_scripts.product_copy.shop_copy import ground
+from datasets_scripts.product_copy.triplets import Triplet
 from modeling_styled2t.guard_checks import added_numbers
 from modeling_styled2t.text_mentions import occurrences
 from tonewright.cli import main

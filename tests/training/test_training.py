@@ -11,7 +11,7 @@ from conftest import MUG, ROOT, on_two_ranks, shop_rows, write_jsonl
 from safetensors.torch import load_file
 
 import tonewright
-from datasets_scripts.copy.triplets import Triplet
+from datasets_scripts.product_copy.triplets import Triplet
 from modeling_styled2t.text_mentions import coverage
 from tonewright.cli import main
 from tonewright.training.batches import BalancedBatches

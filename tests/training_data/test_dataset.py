@@ -8,8 +8,8 @@ from conftest import ROOT, shared, shop_rows, write_jsonl
 from hypothesis import given
 from hypothesis import strategies as st
 
-from datasets_scripts.copy.samples import CORPUS, Sample, read_samples
-from datasets_scripts.copy.triplets import make_triplets
+from datasets_scripts.product_copy.samples import CORPUS, Sample, read_samples
+from datasets_scripts.product_copy.triplets import make_triplets
 from datasets_scripts.sources import data_files
 from datasets_scripts.styled2t_dataset import StyleD2TDataset, load_triplets, main
 from modeling_styled2t.guard_checks import added_numbers

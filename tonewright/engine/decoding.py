@@ -60,8 +60,8 @@ class _Scorer:
 
 
 def _guess(row: Row, live: int) -> list[int]:
-    """A guess pays if it is likelier than a token's share of the cost of a pass. The smaller the
-    batch, the bolder."""
+    """Guess a token only if its chance of acceptance outweighs the cost of verifying it. In a
+    small batch that cost is low, since a pass must fetch every weight anyway."""
     least = max(0.15, 0.75 * live / (live + _PASS_TOKENS))
     return row.guesser.guess(least, row.limit - len(row.ids) - 1) if row.guesser else []
 

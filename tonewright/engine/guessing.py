@@ -1,4 +1,4 @@
-"""Guess a text's next tokens, so that the decoder can check several in one pass.
+"""Speculative decoding: guess a text's next tokens, so that one decoder pass can verify several.
 
 Copy states its values in the plan's order, with much the same words around each attribute. So the
 run's earlier texts are counted with their values taken out. A wrong guess only costs time.
@@ -9,7 +9,7 @@ from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 Spellings = Sequence[Sequence[int]]
-Habits = dict[Hashable, Counter[int]]  # what has followed each context
+NextTokenCounts = dict[Hashable, Counter[int]]  # what has followed each context
 _MOST_CONTEXTS = 30_000
 _LONGEST = 12
 _STATED = -100  # a move is a token, or -1 - n for beginning the due value in its nth spelling
@@ -25,11 +25,14 @@ class Guesser:
     """Follows one text. `values` are in the plan's order, each with its attribute's name."""
 
     def __init__(
-        self, habits: Habits, values: Sequence[tuple[str, Spellings]], opening: Sequence[int]
+        self,
+        counts: NextTokenCounts,
+        values: Sequence[tuple[str, Spellings]],
+        opening: Sequence[int],
     ) -> None:
-        if len(habits) > _MOST_CONTEXTS:
-            habits.clear()
-        self._habits, self._values, self._state = habits, [*values, ("", ())], _State()
+        if len(counts) > _MOST_CONTEXTS:
+            counts.clear()
+        self._counts, self._values, self._state = counts, [*values, ("", ())], _State()
         self._firsts = {
             ids[0]: (at, n)
             for at, (_, spellings) in reversed(list(enumerate(values)))
@@ -59,14 +62,14 @@ class Guesser:
         self._state, move = self._after(state, token)
         if move is not None:
             for context in self._contexts(state):
-                self._habits.setdefault(context, Counter())[move] += 1
+                self._counts.setdefault(context, Counter())[move] += 1
 
     def _next(self, state: _State) -> tuple[int, float]:
         if state.rest:
             return state.rest[0], 0.98
         spellings = self._values[state.due][1]
         for trust, context in zip((1.0, 0.85, 0.7), self._contexts(state), strict=True):
-            if counts := self._habits.get(context):
+            if counts := self._counts.get(context):
                 move = max(counts, key=counts.__getitem__)
                 if move >= -len(spellings):
                     token = move if move >= 0 else spellings[-1 - move][0]

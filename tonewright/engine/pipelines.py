@@ -8,19 +8,17 @@ from typing import Any
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 
 from modeling_dhst import pipeline_dhst
 from modeling_styled2t import pipeline_styled2t
-from modeling_styled2t.composing import Request
 from modeling_styled2t.decoding_guard import GUARD_INPUTS, DecodingGuard
-from modeling_styled2t.decoding_sampling import SeededChoice, Start
-from modeling_styled2t.insisting import Insistence, keep_only
+from modeling_styled2t.decoding_sampling import SeededChoice
 from modeling_styled2t.text_mentions import held_by_title
-from modeling_styled2t.text_pairs import flag_value
+from modeling_styled2t.text_pairs import Pair, benefit_subject, flag_value
 
 from .decoding import Row, Shortlist, decode
-from .guessing import Guesser, Habits, Spellings
+from .guessing import Guesser, NextTokenCounts, Spellings
 
 _BATCH_SIZE = 32  # larger ones are no faster, and take more memory
 _logger = logging.getLogger("tonewright")
@@ -50,40 +48,18 @@ class _Fast:
         return self._stock().push_to_hub(*args, **kwargs)
 
 
-class _OneStyle(nn.Module):
-    """All the rows of a call have one style, so its references are read once."""
-
-    def __init__(self, style: Any) -> None:
-        super().__init__()
-        self.read, self._key, self._vector = style, None, torch.zeros(0)
-        self.classify = getattr(style, "classify", None)
-
-    def forward(self, embed: Any, *inputs: Tensor) -> Tensor:
-        first = [tensor[:1] for tensor in inputs]
-        if (key := [tensor.tolist() for tensor in first]) != self._key:
-            self._key, self._vector = key, self.read(embed, *first)  # type: ignore[assignment]
-        return self._vector.expand(len(inputs[0]), -1)
-
-
 def _choose(
-    guard: DecodingGuard | None,
-    insistence: Insistence | None,
-    choice: SeededChoice,
-    row: int,
-    ids: list[int],
-    scores: np.ndarray,
+    guard: DecodingGuard | None, choice: SeededChoice, row: int, ids: list[int], scores: np.ndarray
 ) -> int:
     """The stock logits processors' steps, in their order, for one row."""
     if guard is not None:
         wanted, refused = guard.verdict(row, ids)
         if wanted:
-            keep_only(scores, wanted)
+            kept = scores[wanted].clip(min=-1e4)
+            scores[:], scores[wanted] = -np.inf, kept
         else:
             scores[refused] = -np.inf
-    if insistence is not None:
-        insistence.steer(row, ids, scores)
-    drawn = choice.draw(row, len(ids) - 1, scores)
-    return int(scores.argmax()) if drawn is None else drawn
+    return choice.choose(row, len(ids) - 1, scores)
 
 
 class FastCopy(_Fast, pipeline_styled2t.StyleD2TPipeline):
@@ -91,8 +67,8 @@ class FastCopy(_Fast, pipeline_styled2t.StyleD2TPipeline):
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(batch_size=_BATCH_SIZE, **kwargs)
-        self.model.style = _OneStyle(self.model.style)
-        self._habits: dict[str, Habits] = {}
+        self.guessing = True
+        self._counts: dict[str, NextTokenCounts] = {}
 
     @cached_property
     def _free(self) -> Tensor:
@@ -103,44 +79,42 @@ class FastCopy(_Fast, pipeline_styled2t.StyleD2TPipeline):
         """The guard allows no other token but a row's own, so this changes no text."""
         return Shortlist(self.model, self._free)
 
-    def _values(self, request: Request, plan: list[int]) -> list[tuple[str, Spellings]]:
-        spellings, held = self.processor.constraints.spellings, held_by_title(request.pairs)
-        stated = [request.pairs[at] for at in plan if not held[at]]
-        return [
-            (name, spellings(value))
-            if flag_value(value) is None
-            else (f"{name} {value}", spellings(self.processor.name_of(name)))
-            for name, value in stated
-        ]
+    def _values(self, pairs: list[Pair]) -> list[tuple[str, Spellings]]:
+        """What a text will copy from its input, in order."""
+        spellings, values = self.processor.constraints.spellings, []
+        for (name, value), held in zip(pairs, held_by_title(pairs), strict=True):
+            if subject := benefit_subject(name):
+                values += [("subject", spellings(subject)), ("benefit", spellings(value))]
+            elif flag_value(value) is not None:
+                values.append((f"{name} {value}", spellings(self.processor.name_of(name))))
+            elif not held:
+                values.append((name, spellings(value, name)))
+        return [(name, forms) for name, forms in values if all(forms)]
 
-    @torch.no_grad()
     def _decode(
-        self, inputs: Any, requests: list[Request], limits: list[int], options: Any
-    ) -> tuple[list[list[int]], list[list[int]]]:
-        tensors = [inputs.pop(name) for name in GUARD_INPUTS] if options.guard else []
+        self,
+        inputs: Any,
+        products: list[list[Pair]],
+        limits: list[int],
+        choice: SeededChoice,
+        options: Any,
+        voice: Any,
+    ) -> list[list[int]]:
+        tensors = [inputs[name] for name in GUARD_INPUTS] if options.guard else []
         guard = DecodingGuard(*tensors, end=None) if tensors else None  # type: ignore[misc]
-        starts: list[Start] = [self._start(request, True, options) for request in requests]
-        choose = partial(_choose, guard, self._insistence(requests, starts), SeededChoice(starts))
-        memory = self.model.encode(**inputs)
-        plans = [
-            plan[: len(r.pairs)] for plan, r in zip(memory.plan.tolist(), requests, strict=True)
-        ]
-        voice = repr((options.style, options.reference))
-        self._habits = {voice: self._habits.get(voice, {})}
-        rows = []
-        for at, (request, start) in enumerate(zip(requests, starts, strict=True)):
-            ids = [self.model.config.decoder_start_token_id, *start.forced]
-            values = [(n, s) for n, s in self._values(request, plans[at]) if all(s)]
-            guesser = Guesser(self._habits[voice], values, start.forced)
-            rows.append(Row(ids, limits[at], partial(choose, at), guesser))
+        memory, rows = self._encode(inputs, voice), []
+        counts = self._counts.setdefault(voice.name, {})
+        start = [self.model.config.decoder_start_token_id, self.processor.tokenizer.cls_token_id]
+        for at, pairs in enumerate(products):
+            guesser = Guesser(counts, self._values(pairs), start[1:]) if self.guessing else None
+            rows.append(Row(list(start), limits[at], partial(_choose, guard, choice, at), guesser))
             if tensors:
-                rows[-1].extra = np.flatnonzero(
-                    tensors[0][at].numpy().astype(bool) > self._free.numpy()
-                )
+                allowed = tensors[0][at].numpy().astype(bool)
+                rows[-1].extra = np.flatnonzero(allowed > self._free.numpy())
         to_decoder = self.model.style_to_decoder
         shift = torch.zeros_like(memory.style) if to_decoder is None else to_decoder(memory.style)
         decode(self.model, memory, shift, rows, self._shortlist if tensors else None)
-        return [row.ids for row in rows], plans
+        return [row.ids for row in rows]
 
 
 class FastHeadlines(_Fast, pipeline_dhst.DHSTPipeline):

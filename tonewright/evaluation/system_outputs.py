@@ -4,7 +4,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from datasets_scripts.copy.samples import listed_pairs, read_samples
+from datasets_scripts.product_copy.samples import listed_pairs, read_samples
 from datasets_scripts.sources import TABLE_SUFFIXES
 from modeling_styled2t.text_pairs import Pair, attribute_name
 from tonewright_io.errors import InputError

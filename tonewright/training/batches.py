@@ -7,7 +7,7 @@ from typing import Any
 
 from torch.utils.data import Dataset
 
-from datasets_scripts.copy.triplets import Triplet, by_style, draw_reference
+from datasets_scripts.product_copy.triplets import Triplet, by_style, draw_reference
 
 from .order import lay_out
 

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any
 
-from datasets_scripts.copy.samples import CORPUS
+from datasets_scripts.product_copy.samples import CORPUS
 
 from ..checkpoints.models import Opened
 from ..hub.cards import Card, Run, card_of

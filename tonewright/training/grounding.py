@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from datasets_scripts.copy.triplets import Triplet
+from datasets_scripts.product_copy.triplets import Triplet
 from modeling_styled2t.text_mentions import mention_order
 from modeling_styled2t.text_pairs import attribute_name, is_title
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from datasets_scripts.copy.triplets import Triplet
+from datasets_scripts.product_copy.triplets import Triplet
 from modeling_styled2t.text_mentions import coverage
 
 from .recipe import StyleD2TRecipe

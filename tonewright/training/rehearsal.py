@@ -3,11 +3,11 @@
 import random
 from collections.abc import Collection
 
-from datasets_scripts.copy import samples
-from datasets_scripts.copy.triplets import Triplet
 from datasets_scripts.dhst_dataset import load_rewrites
 from datasets_scripts.headlines import style_corpus
 from datasets_scripts.headlines.rewrites import PairSettings, Rewrite
+from datasets_scripts.product_copy import samples
+from datasets_scripts.product_copy.triplets import Triplet
 from datasets_scripts.styled2t_dataset import load_triplets
 
 # The files of the starters' last stages. Of two texts for a product and a voice, the later counts.

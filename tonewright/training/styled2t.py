@@ -7,8 +7,8 @@ from pathlib import Path
 
 from transformers import AutoTokenizer, set_seed
 
-from datasets_scripts.copy.samples import UNNAMED
-from datasets_scripts.copy.triplets import Triplet
+from datasets_scripts.product_copy.samples import UNNAMED
+from datasets_scripts.product_copy.triplets import Triplet
 from datasets_scripts.styled2t_dataset import load_triplets
 from modeling_styled2t.configuration_styled2t import ABLATIONS
 from modeling_styled2t.guard_vocabulary import voice_words

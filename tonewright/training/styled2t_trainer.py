@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from datasets_scripts.copy.triplets import Triplet, by_style, draw_reference
+from datasets_scripts.product_copy.triplets import Triplet, by_style, draw_reference
 from modeling_styled2t.text_mentions import mention_order
 
 from .batches import encode_triplets

@@ -14,7 +14,6 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from modeling_styled2t.listing_details import details_of, listing_text
-
 from modeling_styled2t.text_lexicon import UNSPACED, words
 from modeling_styled2t.text_mentions import occurrences
 from modeling_styled2t.text_pairs import Pair

@@ -8,7 +8,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from modeling_styled2t.listing_details import details_of, with_unit
-
 from modeling_styled2t.text_attribute_words import cues
 from modeling_styled2t.text_lexicon import stem, words
 from modeling_styled2t.text_mentions import mentions, occurrences

@@ -1,1 +1,0 @@
-"""Training data for StyleD2T, from texts with their facts."""

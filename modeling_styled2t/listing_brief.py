@@ -1,0 +1,106 @@
+"""A brief: the facts and phrases that the model may use for one product's paragraph."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import groupby
+
+from .listing_attributes import BRAND, INDEPENDENT, NAME
+from .listing_facts import Fact, name_in_prose, standard_facts
+from .phrasebook import Phrasebook
+from .phrasebook_matching import Phrase, find_kind, find_phrases
+from .text_mentions import mentions, occurrences
+from .text_pairs import KIND, USE, Pair, is_kind, is_maker, is_title
+
+_MOST_ATTRIBUTES = 11  # the models were trained on no longer inputs
+
+
+@dataclass(frozen=True)
+class Item:
+    """One pair for the model: a fact of the product, or a phrase from the phrasebook."""
+
+    pair: Pair
+    index: int | None = None  # of the product's pair that it stands for
+    phrase: Phrase | None = None
+    required: bool = False  # a planner that selects must take it
+
+    @property
+    def names_product(self) -> bool:
+        return is_title(self.pair[0]) or self.pair[0] == KIND
+
+
+Brief = list[Item]
+
+
+def _first_attributes(items: Brief) -> Brief:
+    """Cuts a long brief between attributes, never inside one."""
+
+    def group(item: Item) -> object:
+        return item.index if item.pair[0] in INDEPENDENT else item.pair[0]
+
+    by_need = sorted(items, key=lambda item: not (item.required or item.names_product))
+    kept = list(dict.fromkeys(map(group, by_need)))[:_MOST_ATTRIBUTES]
+    return [item for item in items if group(item) in kept]
+
+
+def plain_brief(facts: Sequence[Fact], wanted: Sequence[int]) -> Brief:
+    """For a model that was trained on a data set's own attributes. `wanted` is the user's plan."""
+    return _first_attributes([Item(f.pair, f.index, required=f.index in wanted) for f in facts])
+
+
+def standard_brief(
+    pairs: Sequence[Pair], wanted: Sequence[int], book: Phrasebook, with_phrases: bool, seed: int
+) -> Brief:
+    """For a model of the standard attributes. It is empty if nothing can name the product."""
+    kind, facts = find_kind(pairs, book), standard_facts(pairs)
+    noun = kind.noun if kind else None
+    title = next((at for at, (name, _) in enumerate(pairs) if is_title(name)), None)
+    name = None if title is None else name_in_prose(pairs[title][1], noun is not None)
+    items = [Item((NAME, name), title, required=True)] if name else []
+    if kind and noun and not (name and (kind.in_title or occurrences(name, noun))):
+        items.append(Item((KIND, book.in_own_terms(noun)), required=True))
+    types = [Item((KIND, v), at, required=True) for at, (n, v) in enumerate(pairs) if is_kind(n)]
+    if not items and len(types) == 1 and types[0].pair[1].replace(" ", "").isalpha():
+        items = types
+    if not items:
+        return []
+    phrases = find_phrases(pairs, facts, kind, book, seed) if with_phrases else []
+    needed = {*wanted, *(phrase.fact for phrase in phrases)}
+    repeats = {
+        attribute
+        for attribute, group in groupby(facts, lambda fact: fact.pair[0])
+        if name and all(mentions(name, [fact.pair])[0] for fact in group)
+    }
+    for fact in sorted(facts, key=lambda fact: fact.pair[0] != BRAND):
+        if fact.pair[0] not in repeats:
+            items.append(Item(fact.pair, fact.index, required=fact.index in needed))
+    added = [Item(phrase.pair, phrase=phrase, required=True) for phrase in phrases]
+    return [*_first_attributes(items), *added]
+
+
+def with_benefits_in_place(planned: Brief) -> Brief:
+    """Moves each benefit to just after the values of its fact's attribute."""
+    result = list(planned)
+    for item in planned:
+        fact = item.phrase and item.phrase.fact
+        if owner := next(
+            (other for other in result if fact is not None and other.index == fact), None
+        ):
+            result.remove(item)
+            at = result.index(owner) + 1
+            listed = owner.pair[0] not in INDEPENDENT
+            while listed and at < len(result) and result[at].pair[0] == owner.pair[0]:
+                at += 1
+            result.insert(at, item)
+    return result
+
+
+def simpler_briefs(brief: Brief) -> list[Brief]:
+    """What to try when no candidate passes: no benefits, and then only the name and the maker."""
+    no_benefits = [
+        item if item.names_product or item.phrase else replace(item, required=False)
+        for item in brief
+        if not item.phrase or item.pair[0] == USE
+    ]
+    bare = [item for item in brief if item.names_product or is_maker(item.pair[0])]
+    tries = [no_benefits] if len(no_benefits) < len(brief) else []
+    return [*tries, bare] if 0 < len(bare) < len(no_benefits) else tries

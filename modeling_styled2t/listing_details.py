@@ -1,0 +1,85 @@
+"""The details list: facts under their own labels, with their values as typed. It needs no model."""
+
+import re
+from collections.abc import Sequence
+
+from .text_pairs import Pair, attribute_name, is_kind, is_title, with_plain_flag
+from .text_spelling import spoken_name
+
+BULLET = "feature"  # each value of this attribute is a line of its own, with no label
+
+_UNITS = "mm|cm|m|km|in|inches|ft|mg|g|kg|oz|lbs?|ml|cl|l|W|kW|V|mAh|Wh|Hz|dB|°C|°F|%|hours|years"
+_UNIT_IN_NAME = re.compile(rf"(?i)(.+?) ?[(\[]({_UNITS})[)\]]|(.+?)[_ ](mm|cm|g|kg|ml|oz|lbs)")
+_MEASURES = r"weight|length|width|height|depth|diameter|thickness|volume|capacity|dimensions"
+_NUMBER = re.compile(r"-?\d+(?:[.,]\d+)*")
+_PLURALS = frozenset("color colour size material flavor flavour scent style pattern".split())
+# Groups of attributes, in the order of the list. All others stand at None, in their input order.
+_ORDER = (
+    BULLET,
+    r"(?:\w+ )?(?:material|fabric|composition)s?",
+    r"(?:\w+ )?colou?rs?",
+    r"(?:\w+ )?sizes?",
+    rf"(?:\w+ )?(?:{_MEASURES})",
+    None,
+    r"care(?: instructions)?|made in|(?:country of )?origin|warranty",
+    r".*\bprice\b.*|rrp|you save|deposit",
+    r"sku|mpn|ean|upc|gtin|isbn|.*\b(?:code|number|no\.)",
+)
+
+
+def with_unit(pair: Pair) -> Pair:
+    """`Weight (kg): 1.5` as `Weight: 1.5 kg`. Any other pair is returned as it is."""
+    found = _UNIT_IN_NAME.fullmatch(pair[0])
+    if not found or not _NUMBER.fullmatch(pair[1]):
+        return pair
+    if found[3] and not re.search(rf"(?i)(?:{_MEASURES})$", found[3]):
+        return pair  # "price per kg"
+    name, unit = found[1] or found[3], found[2] or found[4]
+    return name, f"{pair[1]}{unit}" if unit == "%" else f"{pair[1]} {unit}"
+
+
+def _label(attribute: str, values: int) -> str:
+    name = spoken_name(attribute, ()).rstrip("?:")
+    name = re.sub(r"^(?:custom|standardized) product ", "", name)
+    name += "s" * (values > 1 and name in _PLURALS)
+    return name[0].upper() + name[1:] if name[:2].islower() else name
+
+
+def _place(attribute: str) -> int:
+    if is_kind(attribute) or is_title(attribute):
+        return len(_ORDER)
+    name = attribute_name(attribute)
+    places = (at for at, group in enumerate(_ORDER) if group and re.fullmatch(group, name))
+    return next(places, _ORDER.index(None))
+
+
+def details_of(pairs: Sequence[Pair], keep_order: bool = False) -> list[Pair]:
+    """A `(label, value)` for each attribute, with its values joined. A bullet has no label."""
+    groups: dict[str, tuple[str, list[str]]] = {}
+    for attribute, value in map(with_unit, map(with_plain_flag, pairs)):
+        groups.setdefault(attribute_name(attribute), (attribute, []))[1].append(value)
+    details: list[Pair] = []
+    for name in groups if keep_order else sorted(groups, key=_place):
+        attribute, values = groups[name]
+        if name == BULLET:
+            details += [("", v[0].upper() + v[1:] if v[:2].islower() else v) for v in values]
+        else:
+            separator = "; " if any(", " in value for value in values) else ", "
+            details.append((_label(attribute, len(values)), separator.join(values)))
+    return details
+
+
+def _line(label: str, value: str) -> str:
+    return f"{label}: {value}" if label else value
+
+
+def listing_text(paragraph: str, details: Sequence[Sequence[str]]) -> str:
+    """The paragraph, a blank line, and a line for each detail."""
+    return "\n\n".join(filter(None, [paragraph, "\n".join(_line(*d) for d in details)]))
+
+
+def running_text(paragraph: str, details: Sequence[Sequence[str]]) -> str:
+    """The paragraph, followed by a sentence "Label: value." for each detail."""
+    lines = (_line(*detail) for detail in details)
+    closed = (line if line.endswith((".", "!", "?", "。")) else f"{line}." for line in lines)
+    return " ".join(filter(None, [paragraph, *closed]))

@@ -1,0 +1,161 @@
+"""The phrasebook: what each kind of product is for, and what its materials and parts do.
+
+It is a CSV file that a shop can read and extend. docs/phrasebook.md describes the columns.
+"""
+
+import csv
+import io
+import re
+import unicodedata
+from collections.abc import Iterable, Mapping
+from dataclasses import astuple, dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+COLUMNS = ("entry", "family", "match", "subject", "phrase")
+BENEFITS = ("benefit", "material", "feature", "ingredient")
+BUILT_IN = "built-in"
+_ENTRIES = ("use", *BENEFITS, "cue", "unusual", "ban", "term")
+
+Key = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Row:
+    """One line of the file."""
+
+    entry: str
+    family: str
+    match: str
+    subject: str
+    phrase: str
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A row, under one of its keys."""
+
+    entry: str
+    families: frozenset[str]  # empty for every family
+    wording: str  # the key as typed
+    subject: str
+    phrases: tuple[str, ...]
+    source: str
+    needs_family: bool  # marked `?`: the key also names other goods
+    in_titles: bool  # not marked `!`: in a title, the key is not just a colour or a name
+
+    def holds_in(self, family: str) -> bool:
+        return not self.families or family in self.families
+
+
+@lru_cache(maxsize=16384)
+def _singular(word: str) -> str:
+    if len(word) < 4 or word.endswith(("ss", "us")) or word in _PLURAL_NOUNS:
+        return word
+    return re.sub(r"(?:ies|ie|ey)$", "y", re.sub(r"(?<=[sxzh])es?$|(?<!ie)s$", "", word))
+
+
+# Their singular is another thing, or an adjective.
+_PLURAL_NOUNS = frozenset("glasses shorts tights flats briefs shades".split())
+
+
+def key_of(text: str) -> Key:
+    """Words without case, accents, hyphens or plurals: "T-Shirts" gives ("t", "shirt")."""
+    plain = unicodedata.normalize("NFKD", re.sub(r"[®™]|['’]s\b|['’]", "", text.lower()))
+    plain = "".join(char for char in plain if not unicodedata.combining(char))
+    return tuple(map(_singular, re.findall(r"[^\W_]+", plain.replace("&", " and "))))
+
+
+def checked_rows(records: Iterable[Mapping[str, Any]], name: str) -> list[Row]:
+    """Rows from a table's records. A ValueError names the row that is wrong, and the fix."""
+    rows = []
+    for number, record in enumerate(records, 2):
+        cells = {str(k).strip().lower(): " ".join(str(v or "").split()) for k, v in record.items()}
+        if "entry" not in cells:
+            raise ValueError(f"{name} needs the header {','.join(COLUMNS)} on its first line.")
+        if cells.get("none"):  # csv's key for cells past the header
+            raise ValueError(f"{name}, row {number}: too many cells. Put the phrase in quotes.")
+        row = Row(*(cells.get(column, "") for column in COLUMNS))
+        row = replace(row, entry=row.entry.lower(), family=row.family.lower())
+        if not any(astuple(row)):
+            continue
+        if row.entry not in _ENTRIES:
+            raise ValueError(
+                f"{name}, row {number}: entry is one of {', '.join(_ENTRIES)}, not {row.entry!r}."
+            )
+        if not (row.match or (row.entry == "ban" and row.phrase)):
+            raise ValueError(f"{name}, row {number}: match is empty. Give the words to look for.")
+        rows.append(row)
+    return rows
+
+
+def read_rows(path: str | Path) -> list[Row]:
+    try:
+        text = Path(path).read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise ValueError(f"{path} is not UTF-8. Save it as CSV UTF-8.") from error
+    delimiter = max(",;\t", key=text.partition("\n")[0].count)
+    return checked_rows(csv.DictReader(io.StringIO(text), delimiter=delimiter), str(path))
+
+
+class Phrasebook:
+    """Entries by key. A shop's rows are laid over ours with `extended`."""
+
+    def __init__(self, rows: Iterable[Row] = ()) -> None:
+        self.rows: list[Row] = []
+        self.uses: dict[Key, list[Entry]] = {}
+        self.benefits: dict[Key, list[Entry]] = {}
+        self.cues: dict[Key, list[Entry]] = {}
+        self.unusual: dict[Key, list[Entry]] = {}
+        self._banned: list[Key] = []
+        self._terms: dict[str, str] = {}
+        self._add(rows, BUILT_IN)
+
+    def _add(self, rows: Iterable[Row], source: str) -> None:
+        tables = {"use": self.uses, "cue": self.cues, "unusual": self.unusual}
+        for row in rows:
+            self.rows.append(row)
+            keys = [key.strip() for key in row.match.split(";") if key_of(key)]
+            phrases = tuple(filter(None, (p.strip(" .") for p in row.phrase.split(" / "))))
+            if row.entry == "ban":
+                self._banned += filter(None, map(key_of, [*phrases, *keys]))
+                continue
+            if row.entry == "term":
+                self._terms |= {key.lower(): row.phrase for key in keys}
+                continue
+            table, families = tables.get(row.entry, self.benefits), frozenset(row.family.split())
+            for key in keys:
+                wording = key.lstrip("?!")
+                subject = row.subject or wording.lower()
+                marks = key.startswith("?"), not key.startswith("!")
+                entry = Entry(row.entry, families, wording, subject, phrases, source, *marks)
+                old = table.get(key_of(wording), [])
+                table[key_of(wording)] = [*old, entry] if source == BUILT_IN else [entry, *old]
+
+    def extended(self, rows: Iterable[Row], source: str) -> "Phrasebook":
+        """A copy in which these rows outrank the others of their keys."""
+        book = Phrasebook()
+        for name, value in vars(self).items():
+            setattr(book, name, value.copy())
+        book._add(rows, source)
+        return book
+
+    def in_own_terms(self, text: str) -> str:
+        for word, term in self._terms.items():
+            text = re.sub(rf"(?i)\b{re.escape(word)}\b", term.replace("\\", r"\\"), text)
+        return text
+
+    def wordings(self, entry: Entry) -> list[str]:
+        """The entry's phrases in the shop's terms, without the banned ones."""
+
+        def is_banned(phrase: str) -> bool:
+            spaced = f" {' '.join(key_of(phrase))} "
+            return any(f" {' '.join(banned)} " in spaced for banned in self._banned)
+
+        both = ((phrase, self.in_own_terms(phrase)) for phrase in entry.phrases)
+        return [own for phrase, own in both if not (is_banned(phrase) or is_banned(own))]
+
+    def save(self, path: str | Path) -> None:
+        with Path(path).open("w", encoding="utf-8", newline="") as stream:
+            csv.writer(stream, lineterminator="\n").writerows([COLUMNS, *map(astuple, self.rows)])

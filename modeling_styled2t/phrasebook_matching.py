@@ -1,0 +1,229 @@
+"""Finds a product's kind, use and benefits in a phrasebook. An unsure match gives nothing."""
+
+import random
+import re
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from .listing_attributes import FEATURE, INGREDIENT, MATERIAL, QUALITY, standard_name
+from .listing_facts import Fact, is_qualified
+from .phrasebook import BUILT_IN, Entry, Key, Phrasebook, key_of
+from .text_lexicon import COLOURS
+from .text_pairs import BENEFIT, USE, Pair, is_kind, is_maker, is_title
+
+_MOST_BENEFITS, _LONGEST_KEY = 2, 5
+_OPAQUE_TITLE = 3  # words; a longer title that lacks the type's noun may name something else
+_CLOTHING = frozenset("tops dresses bottoms outerwear underwear sleepwear swimwear socks".split())
+_SOLD_IN_PAIRS = frozenset({"footwear", "socks", "earring", "glove", "mitten", "cufflink"})
+_SEGMENT = re.compile(r"(?i) [-–—|/] |[,|;:(\[]| (?:with|w/|for|in|by|from|featuring) ")
+_TRAILING = (COLOURS - {"tan", "cream", "olive", "orange", "lavender", "mustard"}) | frozenset(
+    key_of("pack pair of x xs s m l xl small medium large size ml oz fl g kg cm mm inch count ct")
+)
+# Next to one of these, a key names a look, a colour or something absent.
+_IMITATING = frozenset(
+    key_of("faux fake imitation artificial synthetic vegan mock simulated simulant created anti")
+)
+_DILUTING = COLOURS | frozenset(
+    key_of(
+        "look effect style print printed like feel tone toned colour coloured color colored finish "
+        "inspired pattern plated plate filled veneer blend mix trim trimmed lined lining touch "
+        "scent scented fragrance flavour flavoured flavor flavored alternative substitute cleaner "
+        "remover shade design motif shape shaped free"
+    )
+)
+_SEARCHED = (MATERIAL, FEATURE, QUALITY, INGREDIENT, "fit", "style", "finish")
+_LITTLE_WORDS = frozenset(key_of("a an the and or of to in on at for with that is are as its your"))
+
+
+@dataclass(frozen=True)
+class Kind:
+    """What a product is."""
+
+    family: str
+    entry: Entry | None = None  # None if only the family is known
+    in_title: bool = False
+
+    @property
+    def noun(self) -> str | None:
+        """As in "this mug" or "these boots"."""
+        if self.entry is None:
+            return None
+        noun = self.entry.wording
+        paired = self.family in _SOLD_IN_PAIRS or noun.split()[-1] in _SOLD_IN_PAIRS
+        return f"{noun}s" if paired and not noun.endswith("s") else noun
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """A use or a benefit, as a pair for the model."""
+
+    pair: Pair
+    subject: str
+    source: str
+    fact: int | None = None  # the product's pair whose value names the subject
+
+
+def _keys_in(words: Key, table: Mapping[Key, object]) -> Iterator[tuple[int, int]]:
+    """Where the table's keys stand among the words, the longest first."""
+    for length in range(min(len(words), _LONGEST_KEY), 0, -1):
+        for start in range(len(words) - length + 1):
+            if words[start : start + length] in table:
+                yield start, start + length
+
+
+def _head(text: str, book: Phrasebook) -> list[Entry]:
+    """The entries of the longest key that ends the text: a mug rack is no mug."""
+    words = key_of(text)
+    while words:
+        for start in range(max(0, len(words) - _LONGEST_KEY), len(words)):
+            if entries := book.uses.get(words[start:]):
+                return entries
+        if not (words[-1] in _TRAILING or re.search(r"\d", words[-1])):
+            break
+        words = words[:-1]
+    return []
+
+
+def _title_entries(title: str, book: Phrasebook) -> list[Entry]:
+    first, *_ = _SEGMENT.split(title)
+    entries = _head(first, book)
+    if not entries and (named := re.match(r"(?:\S+ ){1,4}[-–—|] (.*)", title)):  # "Brand - Thing"
+        entries = _head(_SEGMENT.split(named[1])[0], book)
+    return entries
+
+
+def _families(entries: Sequence[Entry]) -> set[str]:
+    return {family for entry in entries for family in entry.families}
+
+
+def _sure(entries: Sequence[Entry], evidence: set[str]) -> Kind | None:
+    """The one family among the entries that the evidence supports, or that needs none."""
+    if entries and entries[0].source != BUILT_IN and not entries[0].families:
+        others = _sure(entries[1:], evidence)
+        return Kind(others.family if others else "", entries[0])
+    families = _families(entries) & evidence
+    if not families and not any(entry.needs_family for entry in entries):
+        families = _families(entries)
+    if len(families) != 1 and not (families and families <= _CLOTHING):
+        return None
+    entry = next(entry for entry in entries if entry.families & families)
+    return Kind(min(entry.families & families), entry)
+
+
+def _kind_by_type(types: Sequence[str], book: Phrasebook) -> tuple[Kind | None, set[str]]:
+    """The kind that the shop's types name, and the families that they point to."""
+    levels = [level for value in types for level in re.split(r" ?> ?|/", value)]
+    cues = set[str]()
+    for words in map(key_of, levels):
+        for start, end in _keys_in(words, book.cues):
+            cues |= _families(book.cues[words[start:end]])
+    single = (level for level in reversed(levels) if not re.search(r"[&,]| and ", level))
+    kind = _sure(_head(next(single, ""), book), cues)
+    return kind, cues | ({kind.family} if kind else set())
+
+
+def _is_unusual(kind: Kind, words: Key, book: Phrasebook) -> bool:
+    """A doll's dress or a giant pair of scissors is not used as others of its kind are."""
+    own = key_of(kind.entry.wording) if kind.entry else ()
+    return any(
+        words[start] not in own and kind.family not in _families(book.unusual[words[start:end]])
+        for start, end in _keys_in(words, book.unusual)
+    )
+
+
+def find_kind(pairs: Sequence[Pair], book: Phrasebook) -> Kind | None:
+    """From the title's last noun and the product's type, which must not contradict each other."""
+    title = next((value for name, value in pairs if is_title(name)), "")
+    types = [value for name, value in pairs if is_kind(name) and not is_qualified(value)]
+    by_type, evidence = _kind_by_type(types, book)
+    entries, words = _title_entries(title, book), key_of(title)
+    if not _families(entries) & evidence:  # "Lace Top": of all tops, only clothes are made of lace
+        found = (book.benefits[words[a:b]] for a, b in _keys_in(words[:-1], book.benefits))
+        evidence = evidence or _families([e for group in found for e in group if e.in_titles])
+    if kind := _sure(entries, evidence):
+        agree = not by_type or by_type.family == kind.family
+        if not (agree or {kind.family, by_type and by_type.family} <= _CLOTHING):
+            return None
+        kind = replace(kind, in_title=True)
+    elif by_type and by_type.entry and not entries:
+        named = key_of(by_type.entry.wording)[-1] in words
+        opaque = len(words) <= _OPAQUE_TITLE and not named  # and so not a "Tent Peg" under Tents
+        keywords = named and len(words) > 2 * _OPAQUE_TITLE + 2 and " for " not in title.lower()
+        kind = by_type if opaque or keywords else Kind(by_type.family)
+    elif len(evidence) == 1 and types and not entries:
+        kind = Kind(min(evidence))
+    audience = [value for name, value in pairs if standard_name(name) in ("for", "age group")]
+    described = key_of(" ".join([title, *types, *audience]))
+    return None if not kind or _is_unusual(kind, described, book) else kind
+
+
+def _benefit_entries(text: str, family: str, book: Phrasebook) -> Iterator[Entry]:
+    words, taken = key_of(text), set[int]()
+    for start, end in _keys_in(words, book.benefits):
+        places = set(range(start, end))
+        entry = next((e for e in book.benefits[words[start:end]] if e.holds_in(family)), None)
+        if entry is None or places & taken:
+            continue
+        taken |= places
+        imitated = not _IMITATING.isdisjoint([*words[:start], *words[end:]])
+        diluted = entry.entry != FEATURE and (imitated or not _DILUTING.isdisjoint(words[end:][:1]))
+        if not diluted and not is_qualified(" ".join(words[:start])):
+            yield entry
+
+
+def _main_share(value: str) -> str:
+    """Of "80% Nylon, 20% Wool" only the nylon gives a benefit. Elastane acts in any amount."""
+    shares = re.findall(r"(\d+) ?% ?([^%,/\d]+)", value)
+    kept = [n for share, n in shares if int(share) >= 50 or re.search("(?i)elast|spandex|lycra", n)]
+    return ", ".join(kept) if shares else value
+
+
+def _in_title(pairs: Sequence[Pair], kind: Kind, book: Phrasebook) -> Iterator[Entry]:
+    """The title's own materials and features: not its colour, its maker or what it is meant for."""
+    title = next((value for name, value in pairs if is_title(name)), "")
+    title = re.split(r"(?i) (?:in|for|by|from|fits|compatible) ", title)[0]
+    for name, value in pairs:
+        if is_maker(name) or standard_name(name) in ("colour", "scent", "flavour"):
+            title = re.sub(rf"(?i)\b{re.escape(value)}\b", "-", title)
+    declared = {standard_name(name) for name, _ in pairs} & {MATERIAL, INGREDIENT}
+    itself = key_of(kind.entry.wording) if kind.entry else ()
+    for entry in _benefit_entries(title, kind.family, book):
+        is_product = key_of(entry.subject)[-1:] == itself[-1:]
+        if entry.in_titles and entry.entry not in declared and not is_product:
+            yield entry
+
+
+def find_phrases(
+    pairs: Sequence[Pair], facts: Sequence[Fact], kind: Kind | None, book: Phrasebook, seed: int
+) -> list[Phrase]:
+    """At most one use and two benefits, in wordings drawn by the seed that share no word."""
+    rng, kind = random.Random(seed), kind or Kind("")
+    found: list[tuple[Entry, Fact | None]] = [(kind.entry, None)] if kind.entry else []
+    for fact in sorted(facts, key=lambda fact: fact.pair[0] != MATERIAL):
+        if fact.pair[0] in _SEARCHED:
+            entries = _benefit_entries(_main_share(fact.pair[1]), kind.family, book)
+            found += [(e, fact) for e in entries if _is_about(e, fact)][:1]
+    found += [(entry, None) for entry in _in_title(pairs, kind, book)]
+    phrases, said = list[Phrase](), set[str]()
+    title_words = set(key_of(next((value for name, value in pairs if is_title(name)), "")))
+    for entry, origin in found:
+        is_use, subject = entry.entry == USE, book.in_own_terms(entry.subject)
+        benefits = sum(phrase.pair[0] != USE for phrase in phrases)
+        own = set() if is_use else set(key_of(subject)) - _LITTLE_WORDS
+        fresh = [wording for wording in book.wordings(entry) if said.isdisjoint(key_of(wording))]
+        fresh = [w for w in fresh if (title_words - _LITTLE_WORDS).isdisjoint(key_of(w))] or fresh
+        if not fresh or own & said or benefits == _MOST_BENEFITS:
+            continue
+        wording = rng.choice(fresh)
+        said |= (own | set(key_of(wording))) - _LITTLE_WORDS
+        named = origin is not None and own <= set(key_of(origin.pair[1]))
+        pair = (USE if is_use else BENEFIT + subject, wording)
+        phrases.append(
+            Phrase(pair, subject, entry.source, origin.index if origin and named else None)
+        )
+    return phrases
+
+
+def _is_about(entry: Entry, fact: Fact) -> bool:
+    """The leather of a "leather strap" is not the product's material, nor "Denim" its style."""
+    return entry.entry in ("benefit", FEATURE) or fact.pair[0] in (MATERIAL, INGREDIENT)

@@ -1,0 +1,194 @@
+"""The listing: which facts reach the model, what the details say, and how candidates are chosen."""
+
+import json
+from dataclasses import replace
+
+import pytest
+from conftest import CASES
+from hypothesis import given
+from hypothesis import strategies as st
+
+import tonewright
+from modeling_styled2t.listing_brief import Item, plain_brief
+from modeling_styled2t.listing_details import details_of, listing_text, running_text
+from modeling_styled2t.listing_facts import name_in_prose, standard_facts, trained_facts
+from modeling_styled2t.listing_writer import Draft, Job, write_listings
+from modeling_styled2t.text_mentions import coverage
+from modeling_styled2t.text_pairs import as_pairs, flag_of
+
+FEN = [("title", "Fen Mug"), ("color", "blue"), ("material", "tin"), ("toxic to", "cats")]
+QUALIFIED = list(
+    map(json.loads, (CASES / "qualified_products.jsonl").read_text("utf-8").splitlines())
+)
+
+
+@pytest.mark.parametrize(
+    ("pair", "expected"),
+    [
+        (("gluten free", "N"), False),
+        (("vegan", "Y"), True),
+        (("contains_peanuts", "1"), True),
+        (("microwave safe", "0"), False),
+        (("is organic", "F"), False),
+        (("waterproof", "✗"), False),
+        (("windproof", "ja"), True),
+        (("ring size", "N"), None),
+        (("colour grade", "F"), None),
+        (("sugar", "0"), None),
+        (("batteries included", "1"), None),
+        (("leakproof", "TBC"), None),
+    ],
+)
+def test_flags_are_read_as_people_type_them(pair, expected):
+    assert flag_of(pair) is expected
+
+
+def test_details_have_tidy_labels_and_a_sensible_order():
+    pairs = [("SKU", "a-1"), ("gluten_free", "0"), ("weight_g", "85"), ("COLOR", "Red")]
+    pairs += [("COLOR", "Blue"), ("feature", "fully lined"), ("price per kg", "45")]
+    details = details_of(pairs)
+    assert details == [
+        ("", "Fully lined"),
+        ("Colors", "Red, Blue"),
+        ("Weight", "85 g"),
+        ("Gluten free", "no"),
+        ("Price per kg", "45"),
+        ("SKU", "a-1"),
+    ]
+    assert listing_text("Hi.", details[:2]) == "Hi.\n\nFully lined\nColors: Red, Blue"
+    assert running_text("Hi.", details[:2]) == "Hi. Fully lined. Colors: Red, Blue."
+    assert details_of(pairs, keep_order=True)[0] == ("SKU", "a-1")
+
+
+def test_only_plain_facts_of_the_qualified_products_reach_the_starter():
+    reworded = {
+        fact.pair[0]
+        for row in QUALIFIED
+        for fact in standard_facts(as_pairs({k: v for k, v in row.items() if k != "id"}))
+    }
+    measures = {"weight", "contents", "height", "length", "width", "diameter"}
+    assert reworded == measures | {"quality", "for", "colour", "brand", "material", "made in"}
+
+
+@pytest.mark.parametrize(
+    ("product", "expected"),
+    [
+        ({"Vendor": "Orrow", "Sole": "Rubber"}, [("brand", "Orrow"), ("feature", "Rubber sole")]),
+        ({"Hair type": "Damaged"}, [("for", "Damaged hair")]),
+        ({"waterproof": "Y", "windproof": "N"}, [("quality", "waterproof")]),
+        ({"Weight (kg)": "1.5"}, [("weight", "1.5 kg")]),
+        ({"weight": "up to 5 kg"}, []),
+        ({"material": "not leather"}, []),
+        ({"material": "oak (legs only)"}, []),
+        ({"material": ["gold", "silver"]}, []),
+        ({"color": "TBC", "vendor": "vendor-unknown"}, []),
+        ({"color": "white", "unavailable colors": "black"}, []),
+        ({"color": ["red", "blue", "green", "pink"]}, []),
+        ({"feature": ["Batteries sold separately", "Fragrance free", "Wipe clean"]}, []),
+        (
+            {"feature": ["Fully lined", "Side pockets", "Folds flat"]},
+            [
+                ("quality", "Fully lined"),
+                ("feature", "Side pockets"),
+                ("selling point", "Folds flat"),
+            ],
+        ),
+    ],
+    ids=str,
+)
+def test_a_fact_reaches_the_starter_only_if_nothing_qualifies_it(product, expected):
+    assert [fact.pair for fact in standard_facts(as_pairs(product))] == expected
+
+
+def test_a_data_set_s_model_gets_what_it_learned():
+    pairs = [("name", "Zizzi"), ("familyFriendly", "no"), ("food", "not Thai"), ("stars", "3")]
+    known = {"name", "family friendly", "food"}
+    assert [f.index for f in trained_facts(pairs, known, {pairs[1]}.__contains__)] == [0, 1]
+    assert [f.index for f in trained_facts(pairs, known, lambda pair: False)] == [0]
+
+
+@pytest.mark.parametrize(
+    ("title", "has_kind", "expected"),
+    [
+        ("Tarn Mug", True, "Tarn Mug"),
+        ("9CT GOLD RING WITH USB", True, "9CT Gold Ring with USB"),
+        ("Fen Beard Wax - Dark Black - Medium Hold - One Ounce", True, "Fen Beard Wax"),
+        ("Fen mild daily soft foam face wash men women dry oily skin", True, None),
+    ],
+)
+def test_a_keyword_title_is_no_name(title, has_kind, expected):
+    assert name_in_prose(title, has_kind) == expected
+
+
+def listing_of(*texts, pairs=FEN, **options):
+    """The best listing if the model writes these texts in turn, and how many it wrote."""
+    brief = plain_brief(trained_facts(pairs, (), lambda pair: False), [])
+    job = Job(pairs, brief, **{"candidates": 4, **options})
+    writer, drafts, count = write_listings(job), None, 0
+    try:
+        while True:
+            requests = writer.send(drafts)
+            count += len(requests)
+            drafts = [Draft(texts[r.number % len(texts)], r.brief) for r in requests]
+    except StopIteration as done:
+        return done.value[0].text(job), list(map(str, done.value[0].faults)), count
+
+
+def test_a_faulty_sentence_sends_its_facts_to_the_details():
+    text, faults, _ = listing_of("The Fen Mug is blue. It is 99 tin.")
+    assert (text, faults) == ("The Fen Mug is blue.\n\nMaterial: tin\nToxic to: cats", [])
+
+
+def test_a_whole_candidate_wins_and_ends_the_search():
+    text, _, count = listing_of("The Fen Mug is blue. It is 99 tin.", "The Fen Mug is blue tin.")
+    assert (text, count) == ("The Fen Mug is blue tin.\n\nToxic to: cats", 2)
+
+
+def test_with_no_sound_sentence_every_fact_is_listed():
+    text, faults, _ = listing_of("It is 99.", layout="paragraph")
+    assert text == "Material: tin. Color: blue. Toxic to: cats. Title: Fen Mug."
+    assert faults == ["no sentence passed the checks, so the facts are only listed"]
+
+
+def test_one_colour_of_two_is_never_stated_alone():
+    pairs = [*FEN[:2], ("color", "red")]
+    assert listing_of("The Fen Mug is blue.", "Meet the Fen Mug.", pairs=pairs)[0] == (
+        "Meet the Fen Mug.\n\nColors: blue, red"
+    )
+
+
+def test_a_length_limit_keeps_a_warning_longest():
+    text, faults, _ = listing_of("The Fen Mug.", max_chars=30)
+    assert text == "The Fen Mug.\n\nToxic to: cats"
+    assert faults == ["left out for length: color: blue", "left out for length: material: tin"]
+
+
+def test_a_value_inside_an_added_phrase_is_not_stated():
+    pairs = [("name", "Fen Mug"), ("colour", "rose")]
+    brief = [Item(pairs[0], 0), Item(pairs[1], 1), Item(("use", "tea in the rose garden"))]
+    brief[2] = replace(brief[2], phrase=object())
+    writer = write_listings(Job(pairs, brief, candidates=1))
+    next(writer)
+    with pytest.raises(StopIteration) as done:
+        writer.send([Draft("The Fen Mug, for tea in the rose garden.", brief)])
+    assert done.value.value[0].listed == [1]
+
+
+WORDS = st.sampled_from(["red", "tin", "no", "Y", "not sold", "5 kg", "cats", "✓"])
+NAMES = st.sampled_from(["color", "gluten free", "toxic to", "weight", "non-GMO", "lid"])
+
+
+@given(st.dictionaries(NAMES, WORDS, min_size=1), st.sampled_from([listing_text, running_text]))
+def test_the_details_state_every_pair(product, join):
+    pairs = as_pairs(product)
+    assert coverage(join("", details_of(pairs)), pairs) == 1
+
+
+def test_the_pipeline_lists_what_the_model_does_not_know(trained):
+    pipe, product = tonewright.load(trained), {"title": "Fen Mug", "color": "blue", "lid": "N"}
+    assert pipe(product, style="plain")["text"] == "The Fen Mug is blue. Lid: no."
+    result = pipe(product, style="plain", layout="listing")
+    assert result["text"] == "The Fen Mug is blue.\n\nLid: no"
+    assert (result["paragraph"], result["details"]) == ("The Fen Mug is blue.", [["Lid", "no"]])
+    long = pipe({**product, **{f"color {n}": "red" for n in range(400)}}, layout="listing")
+    assert (len(long["details"]), long["coverage"], long["warnings"]) == (401, 1, [])
