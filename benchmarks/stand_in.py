@@ -19,8 +19,13 @@ def result(item: Any) -> dict[str, Any]:
         text = f"Why {item}" if changed else item
         return {"source": item, "text": text, "structure": "NP", "changed": changed, "warnings": []}
     text = ", ".join(value for _, value in item) + "." * bool(item)
-    row = {"pairs": list(map(list, item)), "plan": list(range(len(item))), "style": "list"}
-    return row | {"text": text, "coverage": float(bool(item)), "warnings": []}
+    row: dict[str, Any] = {
+        "pairs": list(map(list, item)),
+        "plan": list(range(len(item))),
+        "style": "list",
+    }
+    row |= {"text": text, "paragraph": text, "details": [], "added": []}
+    return row | {"coverage": float(bool(item)), "warnings": []}
 
 
 def pipeline(items: Sequence[Any], **options: Any) -> list[dict[str, Any]]:

@@ -18,12 +18,10 @@ from pathlib import Path
 
 from .atomic import replacing
 from .catalogue import Catalogue
-from .descriptions.markup import as_html
 from .errors import InputError
 from .fields import Field
 from .formats.new_table import write_new_table
 from .formats.rows import Table
-from .formats.text import Source
 from .notices import Notice, NoticeKind
 from .products import Product
 from .spool import scratch_database
@@ -140,19 +138,3 @@ def _check_unchanged(table: Table) -> None:
             f"{table.name} changed during the run, so its rows may have moved. "
             "Restore it and pass --resume, or start again."
         )
-
-
-@dataclass(frozen=True)
-class Column:
-    """One column that takes plain texts. To be deleted once the jobs call the functions above."""
-
-    source: Source
-    table: Table
-    name: str
-    is_html: bool = False
-
-    def cell(self, text: str) -> str:
-        return self.table.document.cell(as_html(text) if self.is_html else text, self.is_html)
-
-    def write_back(self, output: Path, texts: Iterable[tuple[Sequence[int], str]]) -> None:
-        write_table(self.table, output, ((rows, {self.name: self.cell(t)}) for rows, t in texts))

@@ -54,7 +54,7 @@ def test_only_description_cells_change(back, encoding, bom, end):
         text += f'007;{first}; "Café ""X"""\n;;\n8;{second};Pot'
         return bom + text.replace("\n", end).encode(encoding)
 
-    assert back(saved('"Old;\ncopy"', "")) == saved('"Café ""X""."', "Pot.")
+    assert back(saved('"Old;\ncopy"', ""), "--replace") == saved('"Café ""X""."', "Pot.")
 
 
 @pytest.mark.parametrize(
@@ -70,7 +70,7 @@ def test_only_description_cells_change(back, encoding, bom, end):
     ],
 )
 def test_the_description_column_is_found_or_added(back, before, after):
-    assert back(before) == after
+    assert back(before, "--replace") == after
 
 
 CELL = st.text('ab,;" \né', max_size=6)
@@ -94,26 +94,19 @@ def test_shopify_gets_html_in_each_product_s_own_row(back):
     rows = "Handle,Title,Body (HTML),Option1 Name,Option1 Value\n"
     rows += "a,,,,M\nb,<5 & Up,{},,\na,Tee,{},Size,S\n"
     new = rows.format('"<p>&lt;5 &amp; Up.</p>"', '"<p>Tee, S, M.</p>"')
-    assert back(rows.format("", "")) == new
+    assert back(rows.format("", ""), "--write-back", "--replace") == new
 
 
 def test_only_missing_and_failed_rows_keep_their_copy(back, run, capsys):
     rows = "title,description\nMug,Mine.\nPot,{}\n,Orphan.\n"
     assert back(rows.format("N/A"), "--only-missing") == rows.format("Pot.")
     assert "1 described, 0 of them with warnings; 2 kept" in capsys.readouterr().err
-    assert back(rows.format(""), status=1) == rows.format("Pot.").replace("Mine", "Mug")
+    assert back(rows.format(""), "--replace", status=1) == rows.format("Pot.").replace(
+        "Mine", "Mug"
+    )
     assert run("describe", "in.csv", "--only-missing") == 0
     results = map(json.loads, capsys.readouterr().out.splitlines())
     assert [(r["text"], r["kept"]) for r in results][:2] == [("Mine.", True), ("Pot.", False)]
-
-
-def test_facts_of_the_old_copy_are_kept_or_warned_of(back, capsys):
-    rows = "title,description\nScarf,<li>100% Silk</li><li>Made in Italy</li><img src=a.png>\n"
-    back(rows)
-    warnings = capsys.readouterr().err
-    assert "drops facts of the old description (material: 100% Silk; made in: Italy)" in warnings
-    assert "Scarf, 100% Silk, Italy." in back(rows, "--facts-from-description")
-    assert "drops facts" not in capsys.readouterr().err
 
 
 def test_a_text_that_the_encoding_lacks_fails_its_row(back, capsys):
@@ -153,7 +146,7 @@ def test_json_is_written_back_on_request(back, suffix, content):
     before = content % ("null", "")
     assert '"pairs"' in back(before, suffix=suffix)
     after = content % ('"1.10."', ', "description": "Mug."')
-    assert back(before, "--write-back", suffix=suffix) == after
+    assert back(before, "--write-back", "--replace", suffix=suffix) == after
 
 
 @pytest.mark.parametrize("indent", [None, 2])
@@ -198,7 +191,7 @@ def test_a_workbook_keeps_all_but_its_descriptions(run, tmp_path, described):
     assert read_catalogue(source)[0].id == "00123"
     assert read_table(source).notices[0].message == "Reading the sheet 'Stock', and not 'Notes'."
     assert read_catalogue(source, sheet="notes")[0].pairs == [("Read me", "first")]
-    assert run("describe", source, "-o", "out.xlsx") == 0
+    assert run("describe", source, "-o", "out.xlsx", "--replace") == 0
     with zipfile.ZipFile(source) as old, zipfile.ZipFile(tmp_path / "out.xlsx") as new:
         assert old.namelist() == new.namelist()
         changed = [name for name in old.namelist() if old.read(name) != new.read(name)]
@@ -256,7 +249,7 @@ def test_parquet_keeps_its_types(run, tmp_path, old):
     columns |= {"since": [date(2024, 3, 1), None], "lid": [False, None]}
     table = pa.table(columns | ({} if old is None else {"description": old}))
     pq.write_table(table, tmp_path / "in.parquet")
-    assert run("describe", "in.parquet", "-o", "out.parquet") == 1
+    assert run("describe", "in.parquet", "-o", "out.parquet", "--replace") == 1
     written = pq.read_table(tmp_path / "out.parquet")
     assert written.select(columns).equals(pq.read_table(tmp_path / "in.parquet").select(columns))
     was_text = old is not None and old.type == pa.large_string()

@@ -22,7 +22,7 @@ stand_in.main(sys.argv[1:])
 FULL = """
 import resource, sys
 from benchmarks import stand_in
-resource.setrlimit(resource.RLIMIT_FSIZE, (30_000, 30_000))
+resource.setrlimit(resource.RLIMIT_FSIZE, (45_000, 45_000))
 sys.exit(stand_in.main(sys.argv[1:]))
 """
 FULL_AT_THE_END = """
@@ -177,14 +177,14 @@ def test_the_report_puts_warnings_first_and_runs_nothing(tmp_path, monkeypatch):
 
     result = stand_in.result
     monkeypatch.setattr(stand_in, "result", careless)
-    rows = "id,title,color\nclean,Red Mug <script>,Red\nwarned,Pot,blue\nfailed,,\n"
+    rows = "id,title,color\nclean,Red Mug <5 kg>,Red\nwarned,Pot,blue\nfailed,,\n"
     (tmp_path / "in.csv").write_text(rows)
     assert run("describe", tmp_path / "in.csv", "--report", tmp_path / "page.html") == 1
     page = (tmp_path / "page.html").read_text("utf-8")
     assert re.findall(r"<h3>(\w+)", page) == ["failed", "warned", "clean"]
-    assert '<mark title="title">Red Mug &lt;script&gt;</mark>, <mark title="color">Red<' in page
+    assert '<mark title="title">Red Mug &lt;5 kg&gt;</mark>, <mark title="color">Red<' in page
     assert "blue (not stated)" in page
-    assert not re.search(r"<script|<i>|src=|https?:", page)
+    assert not re.search(r"<script|<5|<i>|src=|https?:", page)
 
 
 def test_a_headline_s_report_marks_the_added_words(tmp_path):

@@ -91,7 +91,7 @@ def test_ranks_finish_a_stopped_run_with_each_row_once_and_in_order(trained, tmp
         extend(journal, outcomes)
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(describe, "_CHUNK", 100)  # which leaves a last round of one row
+    monkeypatch.setattr(describe.DescribeJob, "chunk", 100)  # which leaves a last round of one row
     monkeypatch.setattr(ResumeFile, "extend", extend_then_stop)
     assert main([*command, str(shared)]) == 130
     on_two_ranks("-m", "tonewright", *command, shared, "--resume")

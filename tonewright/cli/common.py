@@ -43,7 +43,7 @@ def add_shared_arguments(parser: argparse.ArgumentParser, starter: str) -> None:
     add("--encoding", type=_encoding, metavar="NAME", help="the input's, if it is guessed wrongly")
     add("-o", "--output", metavar="OUT", help=".csv, .tsv, .xlsx, .parquet, .json, .jsonl or .txt")
     one = partial(files.add_mutually_exclusive_group().add_argument, action="store_true")
-    one("--write-back", help="make OUT a copy of the input, with the new texts in their cells")
+    one("--write-back", help="make OUT the whole input, with the new texts in their cells")
     one("--results", help="make OUT a list of results, even in the input's own format")
     add("--overwrite", action="store_true", help="replace OUT if it exists; without -o, the input")
     add("--resume", action="store_true", help="finish a run that was stopped")
@@ -59,5 +59,7 @@ def run_in_terminal(
     with Terminal(prints_results=not args.output and not in_place) as terminal:
         summary = job(args.file, listener=terminal, **options)
     if not args.dry_run:
-        terminal.say(last_line(summary) + (f"; {summary.failed} failed" if summary.failed else ""))
+        terminal.message(
+            last_line(summary) + (f"; {summary.failed} failed" if summary.failed else "")
+        )
     return 1 if summary.failed else 0

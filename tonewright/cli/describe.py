@@ -2,8 +2,10 @@
 
 import argparse
 from functools import partial
+from typing import Any
 
 from ..jobs.describe import describe_file
+from ..jobs.options import WRITTEN_FIELDS
 from ..jobs.outcomes import Summary
 from .common import add_shared_arguments, run_in_terminal
 
@@ -18,7 +20,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--exclude", action="append", default=[], metavar="COLUMN", help="leave this column out")
     flag("--keep-order", help="state the facts in the file's order")
     flag("--only-missing", help="keep the descriptions that exist")
-    flag("--facts-from-description", help="also state the facts of the old description")
+    flag("--facts-from-description", help="rewrite the old description, and keep what is left")
+    flag("--replace", help="throw the old texts away; by default nothing of them is lost")
+    add("--layout", choices=["listing", "paragraph"], help="with a details list, or running text")
+    book = parser.add_mutually_exclusive_group().add_argument
+    book("--phrasebook", metavar="FILE", help="a CSV of your own phrases, which outrank ours")
+    off: dict[str, Any] = {"action": "store_false", "default": None}
+    book("--no-phrasebook", dest="phrasebook", **off, help="write from the facts alone")
+    fields = f"what to write, with commas: {', '.join(WRITTEN_FIELDS)}"
+    add("--fields", default="description", metavar="NAMES", help=fields)
+    add("--decisions", metavar="FILE", help="honour what an editor decided in the studio")
     add_shared_arguments(parser, "copy-en")
 
 

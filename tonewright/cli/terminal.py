@@ -3,11 +3,13 @@
 import gc
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, TextIO
 
 from tqdm import tqdm
+
+from tonewright_io.notices import Notice
 
 from ..jobs import ranks
 from ..jobs.outcomes import Listener, Record
@@ -49,13 +51,15 @@ class Terminal(Listener):
         if self._bar is not None:
             self._bar.close()
 
-    def say(self, message: object) -> None:
+    def message(self, text: str) -> None:
         if ranks.is_first():
             if self._bar is not None:
                 self._bar.clear()
-            tell(printable(str(message)))
+            tell(printable(text))
 
-    notice = warning = say  # type: ignore[assignment]
+    def notices(self, file: str, notices: Sequence[Notice]) -> None:
+        for notice in notices:
+            self.message(notice.for_command_line(file))
 
     @contextmanager
     def loading(self) -> Iterator[None]:

@@ -1,24 +1,24 @@
-"""Write a description for each product of a catalogue."""
+"""Write a description, and on request the search fields, for each product of a catalogue."""
 
-from functools import partial
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from modeling_styled2t.text_mentions import mentions
-from tonewright_io.catalogue import open_catalogue
-from tonewright_io.descriptions.mining import mine_facts
+from tonewright_io.catalogue import Catalogue, open_catalogue
 from tonewright_io.errors import InputError
-from tonewright_io.fields import Field
-from tonewright_io.products import Product, Selection
-from tonewright_io.tables import read_table
-from tonewright_io.write_back import Column
+from tonewright_io.notices import Notice
+from tonewright_io.products import Selection
+from tonewright_io.spool import Spool
+from tonewright_io.tables import Table, read_table
+from tonewright_io.write_back import write_catalogue, write_import_file
 
-from .destination import choose_destination
+from .decisions import read_decisions
+from .destination import Destination, choose_destination
 from .options import DescribeOptions
-from .outcomes import Listener, Outcome, Status, Summary
+from .outcomes import Listener, Outcome, Record, Summary
+from .product_texts import TextWriter
 from .runner import Job, Model, dry_run, open_source, run_job
-
-_CHUNK = 128
+from .tasks import Task, tasks_of
 
 
 def describe_file(
@@ -30,57 +30,53 @@ def describe_file(
 ) -> Summary:
     """`tonewright describe`, from Python. `options` are the fields of `DescribeOptions`."""
     chosen, listener = DescribeOptions(**options), listener or Listener()
-    source = open_source(path, chosen)
-    table = read_table(source, chosen.sheet)
-    to = choose_destination(path, output, chosen, table, tables_go_back=True)
-    selection = Selection(chosen.include, chosen.exclude)
-    catalogue = open_catalogue(table, selection, chosen.facts_from_description)
-    products = catalogue.products
-    if not any(product.pairs or _keeps(product, chosen) for product in products):
-        raise InputError(f"No product can be described. {next(iter(products)).error}")
+    table = read_table(open_source(path, chosen), chosen.sheet)
+    catalogue = read_products(table, chosen, mine=chosen.decisions is None)
+    to = choose_destination(path, output, chosen, table, catalogue)
+    job = DescribeJob(catalogue, chosen, to)
+    if all(task.error and not job.writer.skips(task) for task in job.items):
+        raise InputError(f"No product can be described. {next(iter(job.items)).error}")
     if chosen.dry_run:
-        wanted = (product for product in products if not _keeps(product, chosen))
-        rows = (({"id": p.id, "pairs": p.pairs}, p.error) for p in wanted)
-        return dry_run(rows, chosen, to, listener)
-    own = catalogue.columns[Field.DESCRIPTION]
-    column = Column(source, table, own.name, own.is_html)
-    work = partial(_describe, chosen, to.write_back)
-    return run_job(Job("styled2t", "product", _CHUNK, products, column, work), chosen, to, listener)
+        wanted = (task for task in job.items if not job.writer.skips(task))
+        return dry_run(job, ({"id": t.id, "pairs": t.pairs} for t in wanted), chosen, to, listener)
+    return run_job(job, chosen, to, listener)
 
 
-def _keeps(product: Product, options: DescribeOptions) -> bool:
-    return options.only_missing and bool(product.description)
+def read_products(table: Table, options: DescribeOptions, mine: bool) -> Catalogue:
+    """Decisions are about a product's own facts, so with them, `tasks_of` does the mining."""
+    selection = Selection(options.include, options.exclude)
+    return open_catalogue(table, selection, mine and options.facts_from_description)
 
 
-def _describe(
-    options: DescribeOptions, replacing: bool, model: Model, products: list[Product]
-) -> list[Outcome]:
-    # For no pairs the pipeline gives an empty result, so that every record has the same fields.
-    results = model([[] if _keeps(product, options) else product.pairs for product in products])
-    outcomes = []
-    for product, result in zip(products, results, strict=True):
-        row, status = {"id": product.id, **result}, Status.WRITTEN
-        if _keeps(product, options):
-            status = Status.KEPT
-            row |= {"pairs": product.pairs, "text": product.description, "warnings": []}
-            row |= {"style": None, "coverage": None}
-        elif product.error or not row["text"]:
-            status = Status.FAILED
-            row["warnings"] = [product.error] if product.error else row["warnings"] or ["no text"]
-        elif replacing:
-            row["warnings"] = [*row["warnings"], *_losses(product, row["text"], options)]
-        if options.only_missing:
-            row["kept"] = status is Status.KEPT
-        outcomes.append(Outcome(status, row))
-    return outcomes
+class DescribeJob(Job):
+    model_type, unit, chunk = "styled2t", "product", 128
 
+    def __init__(self, catalogue: Catalogue, options: DescribeOptions, to: Destination) -> None:
+        self.table, self.notices = catalogue.table, catalogue.notices
+        if options.decisions is None:
+            self.items = Spool(Task.of(product) for product in catalogue.products)
+        else:
+            tasks = tasks_of(catalogue, read_decisions(Path(options.decisions)))
+            self.items = Spool(task.with_mined_facts(options) for task in tasks)
+        self.writer = TextWriter(catalogue, options, to.write_back)
+        self._catalogue, self._import_file = catalogue, to.import_file
 
-def _losses(product: Product, text: str, options: DescribeOptions) -> list[str]:
-    """What the old description held and its replacement lacks."""
-    warnings = []
-    facts = [] if options.facts_from_description else mine_facts(product.description, product.pairs)
-    found = zip(facts, mentions(text, facts), strict=True)
-    if lost := "; ".join(f"{name}: {value}" for (name, value), span in found if not span):
-        advice = "Pass --facts-from-description to keep them."
-        warnings.append(f"drops facts of the old description ({lost}). {advice}")
-    return warnings
+    def generate(self, model: Model, items: list[Task]) -> list[Record]:
+        # For no pairs the pipeline gives an empty result, so every record has the same keys.
+        return model([task.pairs if self.writer.needs_model(task) else [] for task in items])
+
+    def finish(self, item: Task, generated: Record) -> Outcome:
+        return self.writer.finish(item, generated)
+
+    def restore(self, item: Task, saved: Outcome) -> Outcome:
+        if "paragraph" in saved.result:
+            texts = saved.cells if self.writer.writes_back else saved.result
+            self.writer.reserve(texts, item.pairs)
+            return saved
+        # Release 0.1 saved running text only, and had not yet joined it to the old description.
+        own = {name: value for name, value in saved.result.items() if name not in ("id", "kept")}
+        return self.finish(item, own | {"paragraph": own["text"], "details": [], "added": []})
+
+    def write_back(self, output: Path, done: Iterable[tuple[Task, Outcome]]) -> list[Notice]:
+        write = write_import_file if self._import_file else write_catalogue
+        return write(self._catalogue, output, ((t.product, o.cells) for t, o in done if o.cells))

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from filelock import FileLock, Timeout
 
+from tonewright_io.catalogue import Catalogue
 from tonewright_io.errors import InputError
 from tonewright_io.tables import Table
 
@@ -16,14 +17,15 @@ from .options import Options
 from .outputs import SUFFIXES
 from .resume import resume_path
 
-_TABULAR = (".csv", ".tsv", ".xlsx", ".xlsm", ".parquet")
+_FOR_RECORDS = ("", ".json", ".jsonl", ".ndjson")  # even where the input has the same extension
 
 
 @dataclass(frozen=True)
 class Destination:
     output: Path | None  # without one, the results only reach the listener
     report: Path | None = None
-    write_back: bool = False  # the input again with new texts, and not result records
+    write_back: bool = False  # new texts in the input's own format, and not result records
+    import_file: bool = False  # and of those, only the changed products and the needed columns
 
 
 def _same(one: Path, other: Path) -> bool:
@@ -63,9 +65,13 @@ def _replaces_input(source: Path, output: str | Path | None, options: Options) -
 
 
 def choose_destination(
-    path: str | Path, name: str | Path | None, options: Options, table: Table, tables_go_back: bool
+    path: str | Path,
+    name: str | Path | None,
+    options: Options,
+    table: Table,
+    catalogue: Catalogue | None = None,
 ) -> Destination:
-    """With `tables_go_back`, an output in the input's own tabular format is a write-back."""
+    """A `catalogue` is written back when the output has the extension of its own table."""
     source = Path(path)
     in_place = _replaces_input(source, name, options)
     if options.dry_run:
@@ -81,12 +87,16 @@ def choose_destination(
             raise InputError(f"{flag} needs a file. Pass -o OUT.")
         return Destination(None, report)
     suffix, own = Path(name).suffix.lower(), table.document.suffixes
-    usually = tables_go_back and suffix == source.suffix.lower() and suffix in _TABULAR
+    usually = catalogue is not None and suffix == source.suffix.lower()
+    usually &= suffix not in _FOR_RECORDS and (
+        suffix != ".txt" or bool(catalogue and catalogue.platform)
+    )
     if not options.write_back and (options.results or not usually):
         return Destination(records_output(name), report)
     if suffix not in (*own, source.suffix.lower() or None):
         raise InputError(f"{name}: --write-back keeps the input's format. End it in {own[0]}.")
-    return Destination(_writable(Path(name)), report, write_back=True)
+    can_import = bool(catalogue and catalogue.has_import_file) and suffix != ".parquet"
+    return Destination(_writable(Path(name)), report, True, can_import and not options.write_back)
 
 
 def _report(name: str | Path | None, source: Path, output: str | Path | None) -> Path | None:

@@ -1,31 +1,105 @@
-"""A text as escaped HTML, with what an editor must check marked."""
+"""Texts as escaped HTML, with what an editor must check marked."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from html import escape
-from itertools import pairwise
+from itertools import groupby, pairwise
+from typing import Any
 
-from modeling_styled2t.text_mentions import mentions
+from modeling_styled2t.text_mentions import mentions, occurrences
+from tonewright_io.descriptions.blocks import Role, parse_description
+
+LEGEND = (
+    '<p class="legend"><mark>A fact from your file</mark> '
+    '<mark class="added">A phrase added from the phrasebook</mark></p>'
+)
 
 
-def marked_copy(text: str, pairs: Sequence[Sequence[str]]) -> str:
-    """Each value, titled with its attribute."""
-    found = zip(mentions(text, [(name, value) for name, value in pairs]), pairs, strict=True)
-    return _marked(text, [(*span, name) for span, (name, _) in found if span])
+@dataclass(frozen=True)
+class _Mark:
+    start: int
+    end: int
+    title: str
+    is_added: bool = False
+
+
+@dataclass(frozen=True)
+class _Line:
+    text: str
+    is_item: bool = False
+    is_old: bool = False
+
+
+def marked_listing(result: Mapping[str, Any], text: str | None = None) -> str:
+    """A result's paragraph and details list, or one of its alternative texts."""
+    paragraph, _, details = (result["text"] if text is None else text).partition("\n\n")
+    if text is None and not result["paragraph"]:
+        paragraph, details = "", result["text"]
+    lines = [_Line(paragraph), *(_Line(line, is_item=True) for line in details.split("\n"))]
+    return _marked_lines(lines, result["pairs"], result["added"])
+
+
+def marked_description(
+    cell: str,
+    pairs: Sequence[Sequence[str]] = (),
+    added: Sequence[Mapping[str, str]] = (),
+    old: str = "",
+) -> str:
+    """The text of a description cell, without its own markup. What `old` also has is set apart."""
+    known = {block.text for block in parse_description(old).blocks}
+    blocks = parse_description(cell).blocks
+    lines = [_Line(block.text, block.role is Role.ITEM, block.text in known) for block in blocks]
+    return _marked_lines(lines, pairs, added)
 
 
 def marked_headline(text: str, source: str) -> str:
     """The words that were added."""
     known = set(re.findall(r"\w+", source.lower()))
     added = (word for word in re.finditer(r"\w+", text) if word[0].lower() not in known)
-    return _marked(text, [(*word.span(), "not in the source") for word in added])
+    return _marked(text, [_Mark(*word.span(), "not in the source") for word in added], 0, len(text))
 
 
-def _marked(text: str, spans: Sequence[tuple[int, int, str]]) -> str:
-    """Spans may overlap, as a colour does with the title that holds it."""
-    edges, parts = sorted({0, len(text), *(edge for span in spans for edge in span[:2])}), []
-    for start, end in pairwise(edges):
-        names = dict.fromkeys(name for left, right, name in spans if left <= start < right)
-        piece = escape(text[start:end])
-        parts.append(f'<mark title="{escape(", ".join(names))}">{piece}</mark>' if names else piece)
+def _marked_lines(
+    lines: Sequence[_Line], pairs: Sequence[Sequence[str]], added: Sequence[Mapping[str, str]]
+) -> str:
+    lines = [line for line in lines if line.text]
+    text = "\n".join(line.text for line in lines)
+    marks = [
+        _Mark(*span, f"added for {phrase['for']}, from the {phrase['source']} phrasebook", True)
+        for phrase in added
+        for span in occurrences(text, phrase["phrase"])
+    ]
+    for mark in marks:  # a value that stands inside an added phrase is not the fact itself
+        text = text[: mark.start] + "_" * (mark.end - mark.start) + text[mark.end :]
+    found = zip(mentions(text, [(name, value) for name, value in pairs]), pairs, strict=True)
+    marks += [_Mark(*span, name) for span, (name, _) in found if span]
+
+    def elements() -> Iterator[tuple[bool, str]]:
+        start, whole = 0, "\n".join(line.text for line in lines)
+        for line in lines:
+            tag, inner = "li" if line.is_item else "p", _marked(whole, marks, start, len(line.text))
+            old = ' class="old"' * line.is_old
+            yield line.is_item, f'<{tag}{old} dir="auto">{inner}</{tag}>'
+            start += len(line.text) + 1
+
+    runs = groupby(elements(), lambda element: element[0])
+    return "".join(
+        ("<ul>{}</ul>" if is_list else "{}").format("".join(html for _, html in run))
+        for is_list, run in runs
+    )
+
+
+def _marked(text: str, marks: Sequence[_Mark], start: int, length: int) -> str:
+    """A part of the text. Marks may overlap, as a colour does with the title that holds it."""
+    end, parts = start + length, []
+    marks = [mark for mark in marks if mark.start < end and mark.end > start]
+    inner = {edge for mark in marks for edge in (mark.start, mark.end) if start < edge < end}
+    for left, right in pairwise(sorted({start, end, *inner})):
+        here, piece = [m for m in marks if m.start <= left < m.end], escape(text[left:right])
+        if here:
+            title = escape(", ".join(dict.fromkeys(mark.title for mark in here)))
+            kind = ' class="added"' * any(mark.is_added for mark in here)
+            piece = f'<mark{kind} title="{title}">{piece}</mark>'
+        parts.append(piece)
     return "".join(parts)

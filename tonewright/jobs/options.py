@@ -1,11 +1,14 @@
 """The options of `describe_file` and `rewrite_file`. Each is named like its command-line flag."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, Literal
 
+from tonewright_io.descriptions.refresh import Mode
 from tonewright_io.errors import InputError
+from tonewright_io.fields import Field
 
 
 def _for_model(default: Any = None) -> Any:
@@ -15,7 +18,9 @@ def _for_model(default: Any = None) -> Any:
 
 # Every other option may change a text, and so must stay the same when a run is resumed.
 _FREE_ON_RESUME = ("model", "dry_run", "results", "overwrite", "resume", "report")
-_LISTS = ("ban", "reference", "include", "exclude", "skip")
+_LISTS = ("ban", "reference", "include", "exclude", "skip", "fields")
+_FILES = ("phrasebook", "decisions")
+WRITTEN_FIELDS = {own.replace("_", "-"): own for own in Field if own is not Field.KEYWORDS}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,6 +48,12 @@ class Options:
         for name in _LISTS:  # one string is one item, and not a sequence of letters
             if isinstance(value := getattr(self, name, None), str):
                 object.__setattr__(self, name, [value])
+        for name in _FILES:
+            if (
+                isinstance(path := getattr(self, name, None), str | Path)
+                and not Path(path).is_file()
+            ):
+                raise InputError(f"--{name} {path}: there is no such file. Check the path.")
 
     def for_pipeline(self) -> dict[str, Any]:
         names = (option.name for option in fields(self) if option.metadata.get("for_model"))
@@ -51,6 +62,10 @@ class Options:
     def for_resume_file(self) -> dict[str, Any]:
         settings = {name: v for name, v in vars(self).items() if name not in _FREE_ON_RESUME}
         settings["no_guard"] = settings.pop("guard") is False
+        for name in _FILES:
+            if isinstance(path := settings.get(name), str | Path):
+                digest = hashlib.sha256(Path(path).read_bytes()).hexdigest()
+                settings[name] = f"{Path(path).name}, with the hash {digest[:12]}"
         return {name: str(v) if isinstance(v, Path) else v for name, v in settings.items()}
 
 
@@ -62,10 +77,15 @@ class DescribeOptions(Options):
     style: str | None = _for_model()
     reference: Sequence[str] | None = _for_model()
     keep_order: bool = _for_model(False)
+    layout: Literal["listing", "paragraph"] | None = _for_model()
+    phrasebook: str | Path | Literal[False] | None = _for_model()
     include: Sequence[str] = ()
     exclude: Sequence[str] = ()
     only_missing: bool = False
     facts_from_description: bool = False
+    replace: bool = False
+    fields: Sequence[str] = ("description",)
+    decisions: str | Path | None = None
 
     def __post_init__(self) -> None:
         super().__post_init__()
@@ -73,6 +93,21 @@ class DescribeOptions(Options):
             raise InputError(
                 "--reference is empty. Give a sentence or two in the voice that you want."
             )
+        self.text_fields()
+
+    def text_fields(self) -> list[Field]:
+        """`fields` may hold several names in one string, with commas."""
+        names = [n.strip().lower().replace("_", "-") for n in ",".join(self.fields).split(",")]
+        if unknown := [name for name in names if name not in WRITTEN_FIELDS]:
+            choices = ", ".join(WRITTEN_FIELDS)
+            raise InputError(f"--fields has no {unknown[0]!r}. Choose from: {choices}.")
+        return [own for name, own in WRITTEN_FIELDS.items() if name in names]
+
+    def mode(self) -> Mode:
+        """What becomes of an old description."""
+        if self.replace:
+            return Mode.REPLACE
+        return Mode.REWRITE if self.facts_from_description else Mode.KEEP
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -1,10 +1,13 @@
 """What a job gives back: an outcome for each row, a summary, and events on the way."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
+
+from tonewright_io.fields import Field
+from tonewright_io.notices import Notice
 
 Record = dict[str, Any]
 
@@ -19,17 +22,19 @@ class Status(StrEnum):
 class Outcome:
     status: Status
     result: Record  # as the user gets it
+    cells: Mapping[Field, str] = field(default_factory=dict)  # a product's new ones, for its file
 
 
 @dataclass(frozen=True)
 class Summary:
     """A finished run. `results` has a record for each row, and is kept in a temporary file."""
 
+    results: Iterable[Record] = ()
+    notices: tuple[Notice, ...] = ()
     written: int = 0
     kept: int = 0
     failed: int = 0
     warned: int = 0  # of those written
-    results: Iterable[Record] = ()
 
 
 class Listener:
@@ -39,8 +44,8 @@ class Listener:
         """Is entered while the model loads."""
         return nullcontext()
 
-    def notice(self, notice: str) -> None:
-        """Something about the whole file that the user should know."""
+    def notices(self, file: str, notices: Sequence[Notice]) -> None:
+        """What the user should know about the input or the output as a whole."""
 
     def progress(self, done: int, total: int) -> None:
         """Is called before the first row, and after each chunk."""
@@ -48,5 +53,5 @@ class Listener:
     def result(self, record: Record) -> None:
         """A row's result, in input order."""
 
-    def warning(self, message: str) -> None:
-        """Why a row failed, or a warning for which the output has no place."""
+    def message(self, text: str) -> None:
+        """Why a row failed, a warning for which the output has no place, or word of resuming."""

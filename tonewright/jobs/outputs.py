@@ -22,6 +22,7 @@ from .outcomes import Record
 
 Write = Callable[[Record], object]
 _ROW_GROUP = 1024
+_FIELDS = ("seo_title", "seo_description", "short_description")
 
 
 def printable(text: str) -> str:
@@ -41,6 +42,7 @@ def _lines(row: Record) -> list[str]:
         lines += [*row["text"].split("\n"), *(f"or: {t}" for t in row.get("alternatives", []))]
     else:
         lines += [f"{attribute}: {value}" for attribute, value in row.get("pairs", [])]
+    lines += [f"{name.replace('_', '-')}: {row[name]}" for name in _FIELDS if row.get(name)]
     for tried in row.get("candidates", []):
         lines.append(f"tried: {tried['text']} ({'; '.join(tried['rejected']) or tried['score']})")
     return [*lines, *(f"warning: {warning}" for warning in row.get("warnings", [])), ""]
@@ -109,6 +111,8 @@ def _parquet(path: Path, rows: Iterable[Record]) -> None:
     texts = pa.list_(pa.string())
     types = {"pairs": pa.list_(texts), "plan": pa.list_(pa.int32()), "changed": pa.bool_()}
     types |= {"warnings": texts, "alternatives": texts, "kept": pa.bool_()}
+    phrase = pa.struct(dict.fromkeys(("for", "phrase", "source"), pa.string()))
+    types |= {"details": pa.list_(texts), "added": pa.list_(phrase)}
     types |= {"coverage": pa.float64(), "score": pa.float64()}
     first = list(islice(rest := iter(rows), 1))
     schema = pa.schema({name: types.get(name, pa.string()) for row in first for name in row})

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from tonewright_io.errors import InputError
+from tonewright_io.fields import Field
 
 from .outcomes import Outcome, Status
 
@@ -45,7 +46,8 @@ def _parsed(line: bytes) -> Any:
 def _outcome(line: bytes) -> Outcome | None:
     try:
         entry = _parsed(line)
-        return Outcome(Status(entry["status"]), dict(entry["result"]))
+        cells = {Field(name): text for name, text in dict(entry).get("cells", {}).items()}
+        return Outcome(Status(entry["status"]), dict(entry["result"]), cells)
     except (TypeError, KeyError, ValueError):
         return None
 
@@ -90,7 +92,8 @@ class ResumeFile:
             f"--{name.replace('_', '-')} was {json.dumps(old['settings'].get(name))} "
             f"and is now {json.dumps(value)}"
             for name, value in new["settings"].items()
-            if old["settings"].get(name, value) != value  # a later release may have more
+            # A later release may have more settings, and has written an unset one in several ways.
+            if (old["settings"].get(name, value) or None) != (value or None)
         ]
         parts = {"input_sha256": "the input", "model_sha256": "the model"}
         changes += [
@@ -109,7 +112,9 @@ class ResumeFile:
             self._append([_line(self._header)])
 
     def extend(self, outcomes: Iterable[Outcome]) -> None:
-        lines = [_line({"status": done.status, "result": done.result}) for done in outcomes]
+        lines = [
+            _line({name: part for name, part in vars(done).items() if part}) for done in outcomes
+        ]
         self._append(lines)
         self._count += len(lines)
 

@@ -1,19 +1,20 @@
 """Rewrite each headline of a file."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from tonewright_io.headlines import Headline, headline_column, headline_table, table_headlines
+from tonewright_io.notices import Notice
 from tonewright_io.spool import Spool
-from tonewright_io.write_back import Column
+from tonewright_io.tables import Table
+from tonewright_io.write_back import write_table
 
 from ..loading import open_pipeline
 from .destination import Destination, choose_destination, records_output
 from .options import RewriteOptions
-from .outcomes import Listener, Outcome, Status, Summary
-from .runner import Job, Model, dry_run, open_source, run_job
-
-_CHUNK = 64
+from .outcomes import Listener, Outcome, Record, Status, Summary
+from .runner import Job, Model, dry_run, give_records, open_source, run_job
 
 
 def rewrite_file(
@@ -25,17 +26,12 @@ def rewrite_file(
 ) -> Summary:
     """`tonewright headline`, from Python. `options` are the fields of `RewriteOptions`."""
     chosen, listener = RewriteOptions(**options), listener or Listener()
-    source = open_source(path, chosen)
-    table = headline_table(source, chosen.column, chosen.sheet)
-    to = choose_destination(path, output, chosen, table, tables_go_back=False)
-    name = headline_column(table, chosen.column)
-    headlines = Spool(table_headlines(table, name))
+    table = headline_table(open_source(path, chosen), chosen.column, chosen.sheet)
+    to = choose_destination(path, output, chosen, table)
+    job = RewriteJob(table, chosen, to.write_back)
     if chosen.dry_run:
-        return dry_run(
-            (({"id": h.id, "source": h.text}, h.error) for h in headlines), chosen, to, listener
-        )
-    column = Column(source, table, table.column(name) or name)
-    job = Job("dhst", "headline", _CHUNK, headlines, column, _rewrite)
+        records = ({"id": headline.id, "source": headline.text} for headline in job.items)
+        return dry_run(job, records, chosen, to, listener)
     return run_job(job, chosen, to, listener)
 
 
@@ -44,16 +40,43 @@ def list_structures(output: str | Path | None, listener: Listener, **options: An
     chosen, to = RewriteOptions(**options), Destination(records_output(output))
     with listener.loading():
         structures = open_pipeline(chosen.model, chosen.engine, "dhst").structures()
-    dry_run(((structure, None) for structure in structures), chosen, to, listener)
+    give_records(structures, chosen, to, listener)
 
 
-def _rewrite(model: Model, headlines: list[Headline]) -> list[Outcome]:
-    results = model(["" if headline.error else headline.text for headline in headlines])
-    outcomes = []
-    for headline, result in zip(headlines, results, strict=True):
-        status = Status.WRITTEN if result["changed"] else Status.KEPT
-        if headline.error:
-            status = Status.FAILED
-            result |= {"source": headline.text, "text": headline.text, "warnings": [headline.error]}
-        outcomes.append(Outcome(status, {"id": headline.id, **result}))
-    return outcomes
+class RewriteJob(Job):
+    model_type, unit, chunk = "dhst", "headline", 64
+
+    def __init__(self, table: Table, options: RewriteOptions, writes_back: bool) -> None:
+        name = headline_column(table, options.column)
+        self.table, self.notices = table, table.notices
+        self.items = Spool(table_headlines(table, name))
+        self._column, self._writes_back = table.column(name) or name, writes_back
+
+    def generate(self, model: Model, items: list[Headline]) -> list[Record]:
+        return model(["" if headline.error else headline.text for headline in items])
+
+    def finish(self, item: Headline, generated: Record) -> Outcome:
+        row = {"id": item.id, **generated}
+        if item.error:
+            unread = {"source": item.text, "text": item.text, "warnings": [item.error]}
+            return Outcome(Status.FAILED, row | unread)
+        try:
+            if self._writes_back and row["changed"]:
+                self._cell(row["text"])
+        except ValueError as error:
+            return Outcome(Status.FAILED, row | {"warnings": [f"not written: {error}."]})
+        return Outcome(Status.WRITTEN if row["changed"] else Status.KEPT, row)
+
+    def restore(self, item: Headline, saved: Outcome) -> Outcome:
+        return saved
+
+    def write_back(self, output: Path, done: Iterable[tuple[Headline, Outcome]]) -> list[Notice]:
+        changes = (
+            (headline.rows, {self._column: self._cell(outcome.result["text"])})
+            for headline, outcome in done
+            if outcome.status is Status.WRITTEN
+        )
+        return write_table(self.table, output, changes)
+
+    def _cell(self, text: str) -> str:
+        return self.table.document.cell(text, False)

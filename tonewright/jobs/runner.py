@@ -1,9 +1,9 @@
 """Run a model over a file a chunk at a time, so that a run can be stopped and resumed."""
 
+from abc import ABC, abstractmethod
 from collections import Counter, deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
@@ -11,8 +11,9 @@ from typing import Any
 
 from tonewright_io.errors import InputError
 from tonewright_io.formats.text import Source
+from tonewright_io.notices import Notice
 from tonewright_io.spool import Spool
-from tonewright_io.write_back import Column
+from tonewright_io.tables import Table
 
 from .. import __version__
 from ..checkpoints.folders import model_digest
@@ -30,37 +31,37 @@ Model = Callable[[list[Any]], list[Record]]
 Done = ResumeFile | Spool[Outcome]
 
 
-@dataclass(frozen=True)
-class Job:
+class Job(ABC):
+    """What `describe` and `headline` do differently."""
+
     model_type: str
-    unit: str  # what a row is called in messages
-    chunk: int  # rows between two writes to disk. Within one, batches are sorted by length.
-    items: Spool[Any]  # products or headlines
-    column: Column
-    work: Callable[[Model, list[Any]], list[Outcome]]
+    unit: str  # what an item is called in messages
+    chunk: int  # items between two writes to disk. Within one, batches are sorted by length.
+    table: Table
+    items: Spool[Any]  # each has an `id`, and an `error` if it could not be read
+    notices: Sequence[Notice]
+
+    @abstractmethod
+    def generate(self, model: Model, items: list[Any]) -> list[Record]:
+        """The model's part. Each rank does it for a share of the items."""
+
+    @abstractmethod
+    def finish(self, item: Any, generated: Record) -> Outcome:
+        """The rest. The first rank does it for every item, in order."""
+
+    @abstractmethod
+    def restore(self, item: Any, saved: Outcome) -> Outcome:
+        """In place of `finish`, for an item that a stopped run had done."""
+
+    @abstractmethod
+    def write_back(self, output: Path, done: Iterable[tuple[Any, Outcome]]) -> list[Notice]:
+        """Write the outcomes' cells in the input's own format."""
 
 
 def open_source(path: str | Path, options: Options) -> Source:
     if ranks.rank_count() > 1 and (str(path) == "-" or Path(path).is_fifo()):
         raise InputError("Every rank reads the input, so it cannot be a pipe. Name a file.")
     return Source(path, options.encoding)
-
-
-def dry_run(
-    rows: Iterable[tuple[Record, str | None]], options: Options, to: Destination, listener: Listener
-) -> Summary:
-    """Give what was read of each row, which comes with its error if it has one."""
-    results, failed = Spool[Record](), 0
-    for record, error in rows if ranks.is_first() else ():
-        results.extend([record])
-        listener.result(record)
-        if error:
-            failed += 1
-            listener.warning(error)
-    if to.output and ranks.is_first():
-        with reserved(to, options):
-            write_records(to.output, results)
-    return Summary(failed=failed, results=results)
 
 
 def open_model(model_type: str, options: Options, listener: Listener) -> Model:
@@ -75,33 +76,57 @@ def open_model(model_type: str, options: Options, listener: Listener) -> Model:
     return model
 
 
-def run_job(job: Job, options: Options, to: Destination, listener: Listener) -> Summary:
-    with reserved(to, options):
-        return _run(job, options, to, listener)
-
-
-def _run(job: Job, options: Options, to: Destination, listener: Listener) -> Summary:
-    saved = _resume_file(job, options, to, listener) if ranks.is_first() else None
-    model = open_model(job.model_type, options, listener)
-    done: Done = Spool() if saved is None else saved
-    waiting = islice(job.items, ranks.from_first(len(done)), None)
-    chunks = ranks.in_chunks(partial(job.work, model), waiting, job.chunk)
+def dry_run(
+    job: Job, records: Iterable[Record], options: Options, to: Destination, listener: Listener
+) -> Summary:
+    """Give what was read, and load no model."""
     if not ranks.is_first():
-        deque(chunks, maxlen=0)
         return Summary()
-    try:
+    results, failed = Spool(records), 0
+    listener.notices(job.table.name, job.notices)
+    give_records(results, options, to, listener)
+    for error in filter(None, (item.error for item in job.items)):
+        failed += 1
+        listener.message(error)
+    return Summary(failed=failed, results=results, notices=tuple(job.notices))
+
+
+def give_records(
+    records: Iterable[Record], options: Options, to: Destination, listener: Listener
+) -> None:
+    if to.output:
+        with reserved(to, options):
+            write_records(to.output, records)
+    for record in records:
+        listener.result(record)
+
+
+def run_job(job: Job, options: Options, to: Destination, listener: Listener) -> Summary:
+    listener.notices(job.table.name, job.notices)
+    with reserved(to, options):
+        saved = _resume_file(job, options, to, listener) if ranks.is_first() else None
+        model = open_model(job.model_type, options, listener)
+        done: Done = Spool() if saved is None else saved
+        waiting = islice(job.items, ranks.from_first(len(done)), None)
+        chunks = ranks.in_chunks(partial(job.generate, model), waiting, job.chunk)
+        if not ranks.is_first():
+            deque(chunks, maxlen=0)
+            return Summary()
+        try:
+            if saved is not None:
+                saved.open()
+            outcomes, counts = _collect(job, _outcomes(job, chunks, done, listener), to, listener)
+            notices = _deliver(job, outcomes, to)
+        except (OSError, KeyboardInterrupt) as error:
+            if saved is not None:
+                kept = f"{len(saved)} of {len(job.items)} rows are kept in {saved.path}."
+                error.add_note(f"{kept} To go on, run the same command with --resume.")
+            raise
         if saved is not None:
-            saved.open()
-        summary = _collect(job, _outcomes(job, chunks, done, to, listener), to, listener)
-        _deliver(job, done, to)
-    except (OSError, KeyboardInterrupt) as error:
-        if saved is not None:
-            kept = f"{len(saved)} of {len(job.items)} rows are kept in {saved.path}."
-            error.add_note(f"{kept} To go on, run the same command with --resume.")
-        raise
-    if saved is not None:
-        saved.path.unlink()
-    return summary
+            saved.path.unlink()
+    listener.notices(str(to.output), notices)
+    results = Spool(outcome.result for outcome in outcomes)
+    return Summary(results, (*job.notices, *notices), **counts)
 
 
 def _resume_file(
@@ -110,72 +135,66 @@ def _resume_file(
     if to.output is None:
         return None
     settings = options.for_resume_file() | {"write_back": to.write_back}
-    identity = Identity(__version__, job.column.table.digest, model_digest(options.model), settings)
+    identity = Identity(__version__, job.table.digest, model_digest(options.model), settings)
     saved = ResumeFile(to.output, identity)
     if options.resume:
         saved.resume()
-        listener.notice(f"resuming after {len(saved)} of {len(job.items)} rows")
+        listener.message(f"resuming after {len(saved)} of {len(job.items)} rows")
     elif saved.path.exists():
-        listener.notice(
+        listener.message(
             f"starting again. To finish the run in {saved.path}, stop now and pass --resume."
         )
     return saved
 
 
 def _outcomes(
-    job: Job, chunks: Iterator[list[Outcome]], done: Done, to: Destination, listener: Listener
+    job: Job, chunks: Iterator[list[Record]], done: Done, listener: Listener
 ) -> Iterator[Outcome]:
+    """An output is rebuilt from the resume file, so a half-written one is harmless."""
+    items = iter(job.items)
     listener.progress(len(done), len(job.items))
-    yield from done  # an output is rebuilt from the resume file, so a half-written one is harmless
-    for fresh in chunks:
-        if to.write_back:
-            fresh = [_fitted(outcome, job.column) for outcome in fresh]
+    for saved in done:
+        yield job.restore(next(items), saved)
+    for chunk in chunks:
+        fresh = [job.finish(next(items), generated) for generated in chunk]
         done.extend(fresh)
         listener.progress(len(done), len(job.items))
         yield from fresh
 
 
-def _collect(job: Job, outcomes: Iterable[Outcome], to: Destination, listener: Listener) -> Summary:
-    counts, results = Counter[str](), Spool[Record]()
+def _collect(
+    job: Job, outcomes: Iterable[Outcome], to: Destination, listener: Listener
+) -> tuple[Spool[Outcome], Counter[str]]:
+    collected, counts = Spool[Outcome](), Counter[str]()
     with ExitStack() as stack:
-        streamed = to.output and is_streamed(to.output) and not to.write_back
-        write = stack.enter_context(row_writer(to.output)) if to.output and streamed else None
+        write = None
+        if to.output and is_streamed(to.output) and not to.write_back:
+            write = stack.enter_context(row_writer(to.output))
         for item, outcome in zip(job.items, outcomes, strict=True):
             row = outcome.result
             if write:
                 write(row)
             listener.result(row)
-            results.extend([row])
+            collected.extend([outcome])
             counts[outcome.status] += 1
             counts["warned"] += outcome.status is Status.WRITTEN and bool(row["warnings"])
             if outcome.status is Status.FAILED or to.write_back:
+                place = "" if item.error else f"{job.unit} {item.id}: "  # an error names its row
                 for warning in row["warnings"]:
-                    place = "" if item.error else f"{job.unit} {item.id}: "  # an error names it
-                    listener.warning(place + warning)
-    return Summary(**counts, results=results)
+                    listener.message(place + warning)
+    return collected, counts
 
 
-def _fitted(outcome: Outcome, column: Column) -> Outcome:
-    """A row fails if its file cannot hold its text."""
-    try:
-        if outcome.status is Status.WRITTEN:
-            column.cell(outcome.result["text"])
-    except ValueError as error:
-        return Outcome(Status.FAILED, outcome.result | {"warnings": [f"not written: {error}."]})
-    return outcome
-
-
-def _deliver(job: Job, done: Done, to: Destination) -> None:
+def _deliver(job: Job, outcomes: Spool[Outcome], to: Destination) -> list[Notice]:
     """The output comes last: once it has replaced the input, the run cannot be resumed."""
 
-    def entries() -> Iterator[tuple[Outcome, str]]:
-        return zip(done, (getattr(item, "description", "") for item in job.items), strict=True)
+    def entries() -> Iterator[tuple[Any, Outcome]]:
+        return zip(job.items, outcomes, strict=True)
 
     if to.report:
-        write_report(to.report, job.column.table.name, entries)
+        write_report(to.report, job.table.name, job.notices, entries)
     if to.output and to.write_back:
-        both = zip(job.items, done, strict=True)
-        texts = ((item.rows, o.result["text"]) for item, o in both if o.status is Status.WRITTEN)
-        job.column.write_back(to.output, texts)
-    elif to.output and not is_streamed(to.output):
-        write_records(to.output, (outcome.result for outcome in done))
+        return job.write_back(to.output, entries())
+    if to.output and not is_streamed(to.output):
+        write_records(to.output, (outcome.result for outcome in outcomes))
+    return []

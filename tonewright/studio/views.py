@@ -6,7 +6,7 @@ from typing import Any
 
 from modeling_styled2t.text_pairs import Pair
 
-from ..jobs.highlighting import marked_copy, marked_headline
+from ..jobs.highlighting import marked_headline, marked_listing
 
 Result = Mapping[str, Any]
 _ROW, _ARCS, _LABELS = 30, 150, 300  # pixels
@@ -15,15 +15,12 @@ _LONGEST_LABEL = 40
 
 def _card(title: str, marked: str, warnings: Sequence[str]) -> str:
     listed = "".join(f"<li>{escape(warning)}</li>" for warning in warnings)
-    text = f'<p dir="auto">{marked}</p>' + (f"<ul>{listed}</ul>" if listed else "")
+    text = marked + (f'<ul class="warnings">{listed}</ul>' if listed else "")
     return f'<div class="text-card"><h3>{escape(title)}</h3>{text}</div>'
 
 
 def voices(results: Mapping[str, Result]) -> str:
-    cards = (
-        _card(title, marked_copy(row["text"], row["pairs"]), row["warnings"])
-        for title, row in results.items()
-    )
+    cards = (_card(title, marked_listing(row), row["warnings"]) for title, row in results.items())
     return f'<div class="voices">{"".join(cards)}</div>'
 
 
@@ -61,7 +58,8 @@ def logic_graph(
 
 def headline(result: Result, style_scores: Mapping[str, float]) -> str:
     title = "Best rewrite" if result["changed"] else "Left as it was"
-    best = _card(title, marked_headline(result["text"], result["source"]), result["warnings"])
+    marked = marked_headline(result["text"], result["source"])
+    best = _card(title, f'<p dir="auto">{marked}</p>', result["warnings"])
     rows = []
     for one in result["candidates"]:
         style = style_scores.get(one["structure"], style_scores[one["asked"]])
