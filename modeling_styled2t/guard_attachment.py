@@ -8,7 +8,7 @@ from .guard_faults import Fault, FaultKind
 from .text_attribute_words import BREAK, MEASURES, cues
 from .text_lexicon import words
 from .text_mentions import Span, occurrences
-from .text_pairs import Pair, attribute_name, flag_value, is_maker, is_title
+from .text_pairs import KIND, Pair, attribute_name, flag_value, is_maker, is_title
 
 _MODIFIERS = cues("color material fabric size gender capacity volume")
 _COUNTING = frozenset("count quantity qty pieces pack year".split())  # as in "a set of 20"
@@ -116,6 +116,7 @@ def _qualifies_the_next(text: str, runs: list[_Run], at: int) -> bool:
         or not plain
         or is_maker(run.attribute)
         or is_title(runs[at + 1].attribute)
+        or runs[at + 1].attribute in (KIND, "material")
     ):
         return False
     adjacent = text[run.end : runs[at + 1].start] in (" ", ", ")

@@ -43,7 +43,6 @@ _WORDED = {
     "finish": (1, ""),
     "fit": (1, ""),
     "shape": (1, ""),
-    "style": (1, ""),
     "made in": (1, "country of manufacture"),
     "size": (1, "sizes"),
     "pack": (1, "pack size"),

@@ -54,9 +54,10 @@ def standard_brief(
     kind, facts = find_kind(pairs, book), standard_facts(pairs)
     noun = kind.noun if kind else None
     title = next((at for at, (name, _) in enumerate(pairs) if is_title(name)), None)
-    name = None if title is None else name_in_prose(pairs[title][1], noun is not None)
+    in_title = bool(kind and kind.in_title)
+    name = None if title is None else name_in_prose(pairs[title][1], bool(noun), in_title)
     items = [Item((NAME, name), title, required=True)] if name else []
-    if kind and noun and not (name and (kind.in_title or occurrences(name, noun))):
+    if noun and not (name and (in_title or occurrences(name, noun))):
         items.append(Item((KIND, book.in_own_terms(noun)), required=True))
     types = [Item((KIND, v), at, required=True) for at, (n, v) in enumerate(pairs) if is_kind(n)]
     if not items and len(types) == 1 and types[0].pair[1].replace(" ", "").isalpha():

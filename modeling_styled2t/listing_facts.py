@@ -61,7 +61,9 @@ _CODE = re.compile(r"\d{4}|_|[^\W\d]\d|^\d+$")
 _MEASURE = re.compile(r"\d+(?:[.,]\d+)?(?: ?[^\W\d_]+\.?){1,2}|\d+(?:[.,]\d+)?[\"″]")
 _SHARES = re.compile(r"\d+ ?% [^\W\d][\w®™ -]*(?:[,/] ?\d+ ?% [^\W\d][\w®™ -]*)+")
 _BLENDED = frozenset("spandex elastane lycra polyester nylon polyamide rayon viscose".split())
-_EMPTY = frozenset("solid plain regular standard normal multi multicolor multicolour all".split())
+_EMPTY = re.compile(  # true, and not worth a shopper's reading
+    r"(?i)solid.*|plain|regular|standard|normal|original.*|multi\w*|all|adults?|pack of 1|1[ -]\w+"
+)
 _ADJECTIVE = re.compile(
     r"(?:\w+ly |hand[ -]|machine |water[ -]|dishwasher |quick[ -]|double[ -])?"
     r"(?:\w{3,}(?:ed|[ai]ble|proof|less)|resistant|repellent|drying|safe|lightweight|handmade"
@@ -113,7 +115,7 @@ def _standard_pair(standard: Standard, value: str) -> Pair | None:
     if attribute == BRAND:
         is_name = len(value.split()) <= 6 and not is_undecided(value)
         return (BRAND, value) if is_name and not re.search(r"[(:,]|(?i:\bfor\b)", value) else None
-    if is_qualified(value) or value.lower() in _EMPTY:
+    if is_qualified(value) or _EMPTY.fullmatch(value):
         return None
     if standard.noun:
         named = any(word[:4] == standard.noun[:4] for word in words(value))
@@ -121,7 +123,9 @@ def _standard_pair(standard: Standard, value: str) -> Pair | None:
         return (attribute, value if named else f"{value} {standard.noun}") if plain else None
     if attribute == SELLING_POINT and _is_plain(value, 10):
         return attribute, value
-    if attribute in (FEATURE, QUALITY):
+    if attribute == QUALITY:
+        return (QUALITY, value) if _ADJECTIVE.fullmatch(value.lower()) else None
+    if attribute == FEATURE:
         return _bullet(value.rstrip("."))
     fits = _is_plain(value, 4) or (attribute == MATERIAL and _SHARES.fullmatch(value))
     return (attribute, value) if fits else None
@@ -140,16 +144,21 @@ def _unshouted(title: str) -> str:
     return re.sub(r"\b[A-Z][A-Z'’]+\b", cased, title) if shouted else title
 
 
-def name_in_prose(title: str, has_kind: bool) -> str | None:
+def name_in_prose(title: str, has_kind: bool, names_kind: bool = False) -> str | None:
     """What a paragraph calls the product. A title full of keywords is no name: its first part may
-    be one, or else the paragraph says "this shampoo". The whole title is then in the details."""
+    be one, or else the paragraph says "this shampoo". The whole title is then in the details.
+
+    `names_kind` says that the first part ends in the product's kind.
+    """
     title = _unshouted(title)
     head, *tail = _NAME_BREAK.split(title)
     if len(title.split()) <= (6 if tail else _NAME_WORDS):
         return title
-    if 1 < len(head.split()) < _NAME_WORDS and not (has_kind and len(head.split()) > 6):
+    if has_kind:
+        return head if names_kind and 1 < len(head.split()) <= 7 else None
+    if 3 < len(head.split()) <= _NAME_WORDS and not is_qualified(title[len(head) :]):
         return head
-    return None if has_kind or len(title.split()) > _LONGEST_NAME else title
+    return title if len(title.split()) <= _LONGEST_NAME else None
 
 
 def _by_attribute(pairs: Sequence[Pair]) -> Iterator[list[Fact]]:

@@ -14,6 +14,7 @@ from .text_pairs import BENEFIT, USE, Pair, is_kind, is_maker, is_title
 _MOST_BENEFITS, _LONGEST_KEY = 2, 5
 _OPAQUE_TITLE = 3  # words; a longer title that lacks the type's noun may name something else
 _CLOTHING = frozenset("tops dresses bottoms outerwear underwear sleepwear swimwear socks".split())
+_WEARERS = frozenset(key_of("men mens women womens ladies unisex"))
 _SOLD_IN_PAIRS = frozenset({"footwear", "socks", "earring", "glove", "mitten", "cufflink"})
 _SEGMENT = re.compile(r"(?i) [-–—|/] |[,|;:(\[]| (?:with|w/|for|in|by|from|featuring) ")
 _TRAILING = (COLOURS - {"tan", "cream", "olive", "orange", "lavender", "mustard"}) | frozenset(
@@ -31,7 +32,7 @@ _DILUTING = COLOURS | frozenset(
         "remover shade design motif shape shaped free"
     )
 )
-_SEARCHED = (MATERIAL, FEATURE, QUALITY, INGREDIENT, "fit", "style", "finish")
+_SEARCHED = (MATERIAL, FEATURE, QUALITY, INGREDIENT, "fit", "finish")
 _LITTLE_WORDS = frozenset(key_of("a an the and or of to in on at for with that is are as its your"))
 
 
@@ -118,15 +119,29 @@ def _kind_by_type(types: Sequence[str], book: Phrasebook) -> tuple[Kind | None, 
         for start, end in _keys_in(words, book.cues):
             cues |= _families(book.cues[words[start:end]])
     single = (level for level in reversed(levels) if not re.search(r"[&,]| and ", level))
-    kind = _sure(_head(next(single, ""), book), cues)
+    entries = _head(level := next(single, ""), book)
+    words = tuple(word for word in key_of(level) if word not in _WEARERS)
+    # As a shop's whole type, "Rings" has its usual sense, unless the phrasebook knows two.
+    usual = _families(entries) if words in book.uses and not cues else set()
+    kind = _sure(entries, cues | usual)
     return kind, cues | ({kind.family} if kind else set())
+
+
+def _hinted_families(pairs: Sequence[Pair], title: Key, book: Phrasebook) -> set[str]:
+    """Of all tops, only clothes are made of lace or sold in XS."""
+    if any(standard_name(n) == "size" and re.search(r"\bX+[SL]\b", v) for n, v in pairs):
+        return set(_CLOTHING)
+    found = (book.benefits[title[start:end]] for start, end in _keys_in(title[:-1], book.benefits))
+    return _families([entry for entries in found for entry in entries if entry.in_titles])
 
 
 def _is_unusual(kind: Kind, words: Key, book: Phrasebook) -> bool:
     """A doll's dress or a giant pair of scissors is not used as others of its kind are."""
     own = key_of(kind.entry.wording) if kind.entry else ()
     return any(
-        words[start] not in own and kind.family not in _families(book.unusual[words[start:end]])
+        words[start] not in own
+        and COLOURS.isdisjoint(words[end:][:1] if words[start] == "baby" else ())
+        and kind.family not in _families(book.unusual[words[start:end]])
         for start, end in _keys_in(words, book.unusual)
     )
 
@@ -137,10 +152,7 @@ def find_kind(pairs: Sequence[Pair], book: Phrasebook) -> Kind | None:
     types = [value for name, value in pairs if is_kind(name) and not is_qualified(value)]
     by_type, evidence = _kind_by_type(types, book)
     entries, words = _title_entries(title, book), key_of(title)
-    if not _families(entries) & evidence:  # "Lace Top": of all tops, only clothes are made of lace
-        found = (book.benefits[words[a:b]] for a, b in _keys_in(words[:-1], book.benefits))
-        evidence = evidence or _families([e for group in found for e in group if e.in_titles])
-    if kind := _sure(entries, evidence):
+    if kind := _sure(entries, evidence or _hinted_families(pairs, words, book)):
         agree = not by_type or by_type.family == kind.family
         if not (agree or {kind.family, by_type and by_type.family} <= _CLOTHING):
             return None
@@ -200,7 +212,8 @@ def find_phrases(
     rng, kind = random.Random(seed), kind or Kind("")
     found: list[tuple[Entry, Fact | None]] = [(kind.entry, None)] if kind.entry else []
     for fact in sorted(facts, key=lambda fact: fact.pair[0] != MATERIAL):
-        if fact.pair[0] in _SEARCHED:
+        has_material = any(other and other.pair[0] == MATERIAL for _, other in found)
+        if fact.pair[0] in _SEARCHED and not (fact.pair[0] == MATERIAL and has_material):
             entries = _benefit_entries(_main_share(fact.pair[1]), kind.family, book)
             found += [(e, fact) for e in entries if _is_about(e, fact)][:1]
     found += [(entry, None) for entry in _in_title(pairs, kind, book)]

@@ -25,7 +25,7 @@ _VAGUE = frozenset(
         stem,
         "a an the of in on for to per is has with by from and or at no product item type "
         "name feature detail range collection category made available included use suitable "
-        "fit finish design part".split(),
+        "fit finish design part kind quality pack contents selling point".split(),
     )
 )
 

@@ -1,21 +1,23 @@
-# The starter that ships in the package: the last stage, after copy-en-third.yaml.
-# It adds specification lists, attributes with many values, and facts mined from descriptions.
-data:
-  - datasets_scripts/corpus/products/catalogue_rows.jsonl
-  - datasets_scripts/corpus/products/flowing_luxury.jsonl
-  - datasets_scripts/corpus/products/house_style.jsonl
-learn_only:
-  luxury:
-    - datasets_scripts/corpus/products/catalogue_rows.jsonl
-    - datasets_scripts/corpus/products/flowing_luxury.jsonl
-repeat:
-  datasets_scripts/corpus/products/catalogue_rows.jsonl: 3
-start: runs/copy-en-third
+# The starter `copy-en`, from BART. `make starters` runs it.
+data: datasets_scripts/corpus/woven
+start: facebook/bart-base
 output_dir: runs/copy-en
 save_adapter: true
-learning_rate: 6.0e-4
-steps: 400
-evaluations: 1
-max_validation: 20
+layout: listing
+standard_attributes: true
+phrasebook: tonewright/starters/copy-en/phrasebook.csv
+lora_rank: 32
+learning_rate: 1.0e-3
+per_style: 16
+epochs: 7
+reference_rate: 0.25
 swap_rate: 0.3
-pseudo_every: 100
+evaluations: 1
+model:
+  planner: selecting
+  centre_distance: sum
+  sampled_vocabulary: 8000
+  pseudo_weight: 0.0  # every product has a text in each voice
+  dropout: 0.1
+  attention_dropout: 0.0
+  activation_dropout: 0.0

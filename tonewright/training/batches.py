@@ -25,6 +25,8 @@ class BalancedBatches(Dataset[Triplet]):
         per_style: Rows of each style in one step, over all ranks and accumulated batches.
         shares: Styles that count several times over, as if they were so many styles.
         vary: Changes a triplet at random before use.
+        reference_rate: The share of rows that get a reference. The others take their style's
+            stored centre, which spares the style encoder a pass.
     """
 
     def __init__(
@@ -36,7 +38,9 @@ class BalancedBatches(Dataset[Triplet]):
         seed: int,
         vary: Callable[[Triplet, random.Random], Triplet] | None = None,
         shares: Mapping[str, int] | None = None,
+        reference_rate: float = 1.0,
     ) -> None:
+        self._reference_rate = reference_rate
         self._references, self._seed, self._vary = by_style(references), seed, vary
         styles = by_style(targets).items()
         groups = [rows for style, rows in styles for _ in range((shares or {}).get(style, 1))]
@@ -49,7 +53,8 @@ class BalancedBatches(Dataset[Triplet]):
         rng = random.Random(f"{self._seed} {index}")
         triplet = self._rows[index]
         reference = draw_reference(triplet, self._references[triplet.style], rng)
-        return replace(self._vary(triplet, rng) if self._vary else triplet, reference=reference)
+        varied = self._vary(triplet, rng) if self._vary else triplet
+        return replace(varied, reference=reference if rng.random() < self._reference_rate else "")
 
 
 def encode_triplets(processor: Any, triplets: Sequence[Triplet]) -> dict[str, Any]:

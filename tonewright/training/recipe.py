@@ -51,10 +51,15 @@ class StyleD2TRecipe(Recipe):
     style: str | None = None
     ablation: str | None = None
     mark_repeats: bool = True
+    layout: str | None = None
+    standard_attributes: bool = False
+    phrasebook: str | None = None
+    ranker: str | None = None
     graph_min_products: int = 3
     graph_back_off: bool = True
     per_style: int | None = None
 
+    reference_rate: float = 1.0
     swap_rate: float = 0.3
     max_rare_words: int | None = None
     repeat: dict[str, int] = field(default_factory=dict)
@@ -68,7 +73,9 @@ class StyleD2TRecipe(Recipe):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        self._require_positive("per_style", "pseudo_every")
+        self._require_positive("per_style", "pseudo_every", "reference_rate")
+        if self.layout not in (None, "listing", "paragraph"):
+            raise InputError(f"layout is listing or paragraph, not {self.layout!r}.")
         if not all(isinstance(times, int) and times > 0 for times in self.repeat.values()):
             raise InputError("repeat maps a file of the data to a whole number above 0.")
         if self.pseudo_length is not None and len(self.pseudo_length) != 2:

@@ -13,7 +13,9 @@ from datasets_scripts.styled2t_dataset import load_triplets
 from modeling_styled2t.configuration_styled2t import ABLATIONS
 from modeling_styled2t.guard_vocabulary import voice_words
 from modeling_styled2t.modeling_styled2t import StyleD2TModel
+from modeling_styled2t.phrasebook import Phrasebook, read_rows
 from modeling_styled2t.processing_styled2t import StyleD2TProcessor
+from modeling_styled2t.ranking_model import Ranker
 from tonewright_io.errors import InputError
 
 from ..checkpoints.adapters import base_of
@@ -30,7 +32,14 @@ from .styled2t_trainer import StyleD2TTrainer
 
 _MOST_STYLES = 32
 _FEW_TEXTS = 10
-_ADJUSTABLE = ("_weight", "train_plan", "loss_unit", "centre_distance", "style_strength")
+_ADJUSTABLE = (
+    "_weight",
+    "train_plan",
+    "loss_unit",
+    "centre_distance",
+    "style_strength",
+    "sampled_vocabulary",
+)
 _logger = logging.getLogger("tonewright")
 
 
@@ -44,13 +53,14 @@ def train(recipe: StyleD2TRecipe, resume: bool = False) -> list[str]:
     styles = _styles(splits.get("train", []))
     set_seed(recipe.seed)
     opened = runs.with_lora(_starting_model(recipe, styles), recipe)
+    _equip(opened.processor, recipe)
 
     def encode(row: Triplet) -> object:
         return opened.processor(data=[row.data], reference=[row.reference], target=[row.target])
 
     rows = runs.fitting(splits["train"], encode)
     known = [row for row in splits.get("validation", []) if row.style in styles]
-    graph_texts = ((row.data, row.plan) for row in rows)
+    graph_texts = ((opened.processor.pairs_of(row.data), row.plan) for row in rows)
     opened.processor.logic_graph.add(graph_texts, recipe.graph_min_products, recipe.graph_back_off)
     learned = voice_words((row.id, row.data, row.target) for row in rows)
     learned.update(opened.processor.voice_words.split())
@@ -116,6 +126,19 @@ def _starting_model(recipe: StyleD2TRecipe, styles: list[str]) -> Opened:
     return Opened(model, processor, base=base_of(recipe.start, model))
 
 
+def _equip(processor: StyleD2TProcessor, recipe: StyleD2TRecipe) -> None:
+    """Gives the processor what the recipe names. A model that it continues keeps the rest."""
+    processor.layout = recipe.layout or processor.layout
+    processor.standard_attributes |= recipe.standard_attributes
+    try:
+        if recipe.phrasebook:
+            processor.phrasebook = Phrasebook(read_rows(recipe.phrasebook))
+        if recipe.ranker:
+            processor.ranker = Ranker.load(recipe.ranker)
+    except (OSError, ValueError) as error:
+        raise InputError(f"The recipe's phrasebook or ranker cannot be read: {error}") from error
+
+
 def _texts_of(source: object, recipe: StyleD2TRecipe) -> set[str]:
     files = list(map(str, source if isinstance(source, list) else [source]))
     splits = load_triplets(files, recipe.style, recipe.seed)
@@ -175,7 +198,14 @@ def _trainer(
         model=opened.model,
         args=args,
         train_dataset=BalancedBatches(
-            targets, rows, per_style, args.max_steps, recipe.seed, swap, shares
+            targets,
+            rows,
+            per_style,
+            args.max_steps,
+            recipe.seed,
+            swap,
+            shares,
+            recipe.reference_rate,
         ),
         eval_dataset=validation or None,
         compute_metrics=metrics,
