@@ -73,7 +73,7 @@ class Listing:
         return join(self.paragraph, self.details(job))
 
 
-def _sound_part(draft: Draft, job: Job) -> str:
+def sound_part(draft: Draft, job: Job) -> str:
     """The text up to its first faulty sentence. Later sentences may lean on that one."""
     pairs = [item.pair for item in draft.planned]
     allowed, pieces = job.allowed(pairs), sentences(draft.text, pairs)
@@ -118,7 +118,7 @@ def _splits_a_list(stated: Brief, planned: Brief) -> bool:
 def checked(draft: Draft, job: Job) -> Listing | None:
     """The draft's listing, or None if too little of it passes. With no guard, faults are kept."""
     pairs = [item.pair for item in draft.planned]
-    text = _sound_part(draft, job) if job.guard else draft.text
+    text = sound_part(draft, job) if job.guard else draft.text
     stated, faults = _stated(text, draft.planned), list[Fault]()
     if job.guard:
         named = any(item.names_product for item in stated)

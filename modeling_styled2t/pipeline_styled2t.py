@@ -16,7 +16,7 @@ from .decoding_sampling import Sampling, SeededChoice
 from .guard_faults import Fault, FaultKind
 from .listing_brief import Brief, plain_brief, standard_brief, with_benefits_in_place
 from .listing_facts import trained_facts
-from .listing_writer import Draft, Job, Listing, Request, write_listings
+from .listing_writer import Draft, Job, Listing, Request, sound_part, write_listings
 from .phrasebook import Phrasebook, Row, checked_rows, read_rows
 from .planner import IGNORE, Selection
 from .processing_styled2t import LAYOUTS, StyleD2TProcessor
@@ -115,6 +115,18 @@ class StyleD2TPipeline(Pipeline):
         results = list(map(partial(self.postprocess, options=options), jobs, listings))
         return results[0] if single else results
 
+    def drafts(self, records: Iterable[Record], count: int, **kwargs: Any) -> list[list[Draft]]:
+        """For each product, the distinct ones of `count` candidates that pass whole, unranked."""
+        options = _Options(**kwargs)
+        voice = self._voice(options)
+        jobs = self.preprocess(records, options, voice)
+        requests = [[Request(job.brief, n) for n in range(count) if job.brief] for job in jobs]
+        written = self._answer(dict(enumerate(requests)), options, voice, _BATCH_SIZE)
+        return [
+            list({d.text: d for d in written[at] if sound_part(d, job) == d.text}.values())
+            for at, job in enumerate(jobs)
+        ]
+
     def _sanitize_parameters(self, **kwargs: Any) -> tuple[dict, dict, dict]:
         return {}, kwargs, {}
 
@@ -180,24 +192,32 @@ class StyleD2TPipeline(Pipeline):
     def _forward(
         self, jobs: list[Job], options: _Options, voice: _Voice, size: int
     ) -> list[list[Listing]]:
-        """Runs the jobs together: in each round, their requests are batched by length."""
+        """Runs the jobs together, a round of candidates at a time."""
         writers = list(map(write_listings, jobs))
         results: list[Any] = [None] * len(jobs)
         answers: dict[int, Any] = dict.fromkeys(range(len(jobs)))
         while answers:
-            waiting: list[tuple[int, Request]] = []
+            requests = {}
             for at, drafts in answers.items():
                 try:
-                    waiting += [(at, request) for request in writers[at].send(drafts)]
+                    requests[at] = writers[at].send(drafts)
                 except StopIteration as done:
                     results[at] = done.value
-            waiting.sort(key=lambda row: sum(len(item.pair[1]) + 8 for item in row[1].brief))
-            answers = {at: [] for at, _ in waiting}
-            for batch in (waiting[start : start + size] for start in range(0, len(waiting), size)):
-                drafts = self._write([request for _, request in batch], options, voice)
-                for (at, _), draft in zip(batch, drafts, strict=True):
-                    answers[at].append(draft)
+            answers = self._answer(requests, options, voice, size)
         return results
+
+    def _answer(
+        self, requests: dict[int, list[Request]], options: _Options, voice: _Voice, size: int
+    ) -> dict[int, list[Draft]]:
+        """Writes the requests of many products, in batches of like length."""
+        waiting = [(at, request) for at, own in requests.items() for request in own]
+        waiting.sort(key=lambda row: sum(len(item.pair[1]) + 8 for item in row[1].brief))
+        answers: dict[int, list[Draft]] = {at: [] for at in requests}
+        for batch in (waiting[start : start + size] for start in range(0, len(waiting), size)):
+            drafts = self._write([request for _, request in batch], options, voice)
+            for (at, _), draft in zip(batch, drafts, strict=True):
+                answers[at].append(draft)
+        return answers
 
     def _plan(
         self, requests: list[Request], seeds: list[int], options: _Options, voice: _Voice

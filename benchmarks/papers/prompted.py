@@ -15,18 +15,22 @@ _BATCH_SIZE = 16
 
 
 @cache
-def _model() -> tuple[Any, Any]:
+def _model(name: str) -> tuple[Any, Any]:
     dtype = torch.bfloat16 if has_bfloat16() else torch.float32
-    tokenizer = AutoTokenizer.from_pretrained(NAME, padding_side="left")
-    return AutoModelForCausalLM.from_pretrained(NAME, dtype=dtype), tokenizer
+    tokenizer = AutoTokenizer.from_pretrained(name, padding_side="left")
+    return AutoModelForCausalLM.from_pretrained(name, dtype=dtype), tokenizer
 
 
 @torch.no_grad()
 def answers(
-    instruction: str, examples: Sequence[tuple[str, str]], inputs: Sequence[str], limit: int
+    instruction: str,
+    examples: Sequence[tuple[str, str]],
+    inputs: Sequence[str],
+    limit: int,
+    name: str = NAME,
 ) -> list[str]:
     """Greedy answers of up to `limit` tokens. The instruction and examples are read only once."""
-    model, tokenizer = _model()
+    model, tokenizer = _model(name)
 
     def chat(turns: list[tuple[str, str]], asking: bool) -> str:
         messages = [{"role": role, "content": text} for role, text in turns]

@@ -72,11 +72,24 @@ def test_padded_rows_get_the_stock_model_s_logits(fast, stock):
         {"reference": "Wow, red! Get the Fen Mug!"},
         {"batch_size": 1},
         {"batch_size": 5, "seed": 3},
+        {"plan": [1], "style": "loud"},
+        {"keep_order": True, "layout": "listing"},
+        {"phrasebook": False, "candidates": 1},
+        {"alternatives": 1},
+        {"max_chars": 24},
+        {"ban": "red"},
     ],
     ids=str,
 )
 def test_the_engines_write_the_same_copy(fast, stock, options):
     assert fast(PRODUCTS, **options) == stock(PRODUCTS, **options)
+
+
+def test_style_strength_acts_on_both_engines(fast, stock, monkeypatch):
+    plain = texts(stock(PRODUCTS, style="plain"))
+    for pipe in (fast, stock):  # the centres are mirrored about their mean
+        monkeypatch.setattr(pipe.model.config, "style_strength", -1.0)
+        assert texts(pipe(PRODUCTS, style="loud")) == plain
 
 
 def test_the_guard_holds_for_values_that_the_model_never_saw(fast):

@@ -1,0 +1,166 @@
+"""Reading a phrasebook, and finding a product's kind, use and benefits in it."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from modeling_styled2t.listing_brief import simpler_briefs, standard_brief, with_benefits_in_place
+from modeling_styled2t.phrasebook import Phrasebook, Row, key_of, read_rows
+from modeling_styled2t.text_pairs import as_pairs
+
+BOOK = Phrasebook(
+    Row(*line.split(","))
+    for line in [
+        "use,drinkware,mug,,slow breakfasts",
+        "use,drinkware,travel mug,,early trains",
+        "use,dresses,dress,,long lunches / summer weddings",
+        "use,footwear,boot; ?pump,,wet walks",
+        "use,cycling,?pump,,roadside repairs",
+        "use,camping,tent,,nights outdoors",
+        "material,drinkware,stoneware,stoneware,holds the heat",
+        "material,dresses footwear,leather,leather,softens with wear",
+        "material,dresses,silk; !ivory,silk,drapes well",
+        "material,dresses,wool,wool,keeps its warmth",
+        "feature,dresses,puff sleeve,puff sleeves,add shape",
+        "cue,cycling,bike parts,,",
+        "unusual,toys,doll,,",
+    ]
+)
+
+
+def brief(product, book=BOOK, seed=0):
+    return standard_brief(as_pairs(product), [], book, True, seed)
+
+
+def phrases(product, book=BOOK):
+    return [item.pair[0] for item in brief(product, book) if item.phrase]
+
+
+def use(product, book=BOOK, seed=0):
+    return dict(item.pair for item in brief(product, book, seed)).get("use")
+
+
+@pytest.mark.parametrize(
+    ("product", "expected"),
+    [
+        ({"title": "Tarn Mugs, Set of 2"}, "slow breakfasts"),
+        ({"title": "Tarn Travel Mug in Moss"}, "early trains"),
+        ({"title": "Tarn Mug 350 ml"}, "slow breakfasts"),
+        ({"title": "Tarn Mug Rack"}, None),
+        ({"title": "Lid for Travel Mug"}, None),
+        ({"title": "Doll Dress"}, None),
+        ({"title": "Mini Pump"}, None),
+        ({"title": "Mini Pump", "type": "Bike Parts"}, "roadside repairs"),
+        ({"title": "Leather Pump"}, "wet walks"),
+        ({"title": "The Aurora", "type": "Home > Tents"}, "nights outdoors"),
+        ({"title": "Tent Peg", "type": "Tents"}, None),
+        ({"title": "Wedding Dress", "type": "Mugs"}, None),
+    ],
+    ids=str,
+)
+def test_a_use_needs_a_sure_kind(product, expected):
+    assert use(product) == expected
+
+
+def test_an_opaque_title_gets_its_kind_from_the_type():
+    assert [item.pair for item in brief({"title": "Fell", "type": "Boots"})][:2] == [
+        ("name", "Fell"),
+        ("kind", "boots"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("product", "subjects"),
+    [
+        ({"title": "Silk Puff Sleeve Dress"}, ["puff sleeves", "silk"]),
+        ({"title": "Fen Dress", "fabric": "100% Silk"}, ["silk"]),
+        ({"title": "Fen Dress", "fabric": "90% Wool, 10% Silk"}, ["wool"]),
+        ({"title": "Fen Dress", "fabric": "Stoneware"}, []),
+        ({"title": "Faux Leather Dress"}, []),
+        ({"title": "Leather-Look Dress"}, []),
+        ({"title": "Ivory Dress"}, []),
+        ({"title": "Silk Dress", "material": "polyester"}, []),
+        ({"title": "Silk Dress", "color": "Silk"}, []),
+        ({"title": "Fen Dress", "material": "not silk"}, []),
+        ({"title": "Fen Dress", "material": ["silk", "wool"]}, []),
+    ],
+    ids=str,
+)
+def test_a_benefit_needs_its_own_fact_in_its_own_family(product, subjects):
+    assert phrases(product) == ["use", *(f"benefit of {subject}" for subject in subjects)]
+
+
+def test_a_benefit_follows_its_fact_and_is_the_first_to_go():
+    name, material, colour, purpose, benefit = items = brief(
+        {"title": "Tarn Mug", "material": "Stoneware", "color": "Moss"}
+    )
+    assert [item.required for item in items] == [True, True, False, True, True]
+    placed = with_benefits_in_place([benefit, purpose, material, name, colour])
+    assert placed == [purpose, material, benefit, name, colour]
+    assert [[item.pair[0] for item in simpler] for simpler in simpler_briefs(items)] == [
+        ["name", "material", "colour", "use"],
+        ["name"],
+    ]
+
+
+def test_wordings_vary_with_the_seed():
+    assert {use({"title": "Fen Dress"}, seed=n) for n in range(20)} == {
+        "long lunches",
+        "summer weddings",
+    }
+
+
+@pytest.mark.parametrize(
+    ("line", "title", "expected"),
+    [
+        ("use,,mug,,our tea room", "Tarn Mug", "our tea room"),
+        ("use,,quaich,,a Highland welcome", "Tarn Quaich", "a Highland welcome"),
+        ("use,,mug,,", "Tarn Mug", None),
+        ("ban,,,,slow breakfasts", "Tarn Mug", None),
+        ("ban,,,,weddings", "Fen Dress", "long lunches"),
+        ("term,,breakfasts,,brunches", "Tarn Mug", "slow brunches"),
+    ],
+)
+def test_a_shop_adds_replaces_bans_and_rewords(line, title, expected):
+    book = BOOK.extended([Row(*line.split(","))], "shop.csv")
+    assert {use({"title": title}, book, seed) for seed in range(5)} == {expected}
+    assert use({"title": "Tarn Mug"}) == "slow breakfasts"
+
+
+def test_a_file_is_read_as_spreadsheets_save_it(tmp_path):
+    BOOK.save(path := tmp_path / "book.csv")
+    assert read_rows(path) == BOOK.rows
+    path.write_text("Entry;Match;Phrase\r\nUse; mug ;tea, mostly\r\n;;\r\n", "utf-8-sig")
+    assert read_rows(path) == [Row("use", "", "mug", "", "tea, mostly")]
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("use,,mug,,tea\nuse,,cup,,tea\n", "needs the header"),
+        ("entry,match,phrase\nuses,mug,tea\n", "row 2: entry is one of"),
+        ("entry,match,phrase\nuse,,tea\n", "row 2: match is empty"),
+        ("entry,match,phrase\nuse,mug,tea, mostly\n", "row 2: too many cells"),
+    ],
+)
+def test_a_bad_file_names_the_row(tmp_path, text, message):
+    (path := tmp_path / "book.csv").write_text(text)
+    with pytest.raises(ValueError, match=message):
+        read_rows(path)
+
+
+@pytest.mark.parametrize(
+    ("one", "many"),
+    [("dress", "Dresses"), ("hoodie", "hoodies"), ("case", "cases"), ("glass vase", "Glass-Vases")],
+)
+def test_a_plural_has_its_singular_s_key(one, many):
+    assert key_of(one) == key_of(many)
+
+
+@given(
+    st.dictionaries(st.sampled_from(["title", "type", "material", "feature"]), st.text(max_size=20))
+)
+def test_any_product_gets_at_most_one_use_and_two_benefits(product):
+    found = phrases(product)
+    assert found.count("use") <= 1
+    assert len(found) <= 3
