@@ -1,6 +1,6 @@
 """D-HST as a Transformers model. These files are copied into every saved model.
 
-Names load on first use, so that the chunker and the text rules can be imported without torch.
+Names load on first use, so that the text rules can be imported without torch.
 """
 
 from importlib import import_module

@@ -21,8 +21,8 @@ from .text_lexicon import (
     POSSIBLE,
     QUESTION_WORDS,
     SAYING,
-    bases,
 )
+from .text_stems import bases
 from .text_words import Alignment, Word
 
 _NEUTRAL_SAYING = frozenset({"say", "find", "show"})

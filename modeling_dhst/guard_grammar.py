@@ -3,7 +3,8 @@
 import re
 from collections.abc import Container, Iterator
 
-from .text_lexicon import BE, STATES, is_past
+from .text_lexicon import BE, STATES
+from .text_stems import is_past
 from .text_words import Alignment, Word
 
 _NO_S_AFTER = BE | {"to", "will", "has", "have", "does", "did"}

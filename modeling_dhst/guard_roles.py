@@ -9,8 +9,8 @@ from .text_lexicon import (
     NEGATIONS,
     POSSIBLE,
     SAYING,
-    is_past,
 )
+from .text_stems import is_past
 from .text_words import Alignment, Word
 
 _AUXILIARIES = NEGATIONS | POSSIBLE | {"can", "should", "must", "would"}

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Mapping
 
-from .text_lexicon import FUNCTION_WORDS, SMALL_WORDS, bases
+from .text_lexicon import FUNCTION_WORDS, SMALL_WORDS
+from .text_stems import bases
 
 _WORD = re.compile(r"(?<![\w'’])\w+(?:['’.&]\w+)*|(?<=['‘])(?<!\w['‘])\w+(?:['’.&]\w+)*")
 _OPENS = re.compile(r"(?:^|[:?!;]\s|\w\w\.\s|\s[-–—]\s?)['‘\"“(]*$")

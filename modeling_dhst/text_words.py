@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from .structures import Tagger, chunks
-from .text_lexicon import FUNCTION_WORDS, POSSIBLE, bases
+from .text_lexicon import FUNCTION_WORDS, POSSIBLE
+from .text_stems import bases
 
 _PIECE = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+(?:[&.'][^\W\d_]+)*[+#]*|[^\w\s-]")
 _CLAUSE_ENDS = frozenset({":", "?", "!", ";", ",", "-", "--", "–", "—", "."})

@@ -19,7 +19,15 @@ from safetensors import safe_open
 from torch import Tensor, nn
 from torch.nn import functional as F
 
-from modeling_dhst.chunker import AFFIX_ROWS, TAGS, Chunker, features, normal_form, word_key
+from modeling_dhst.chunker import (
+    AFFIX_ROWS,
+    TAGS,
+    Chunker,
+    TagNetwork,
+    features,
+    normal_form,
+    word_key,
+)
 from modeling_dhst.structures import Tagger
 
 from .chunk_data import Headliner, PhraseMixer, Sentence, read_conll, read_headlines, read_ud, spans
@@ -47,22 +55,17 @@ class Settings:
     headline_variants: int = 8
 
 
-class Network(nn.Module):
-    """The trainable twin of `Chunker`."""
+class Network(TagNetwork):
+    """The chunker's network, with trainable word vectors and a part-of-speech output."""
 
     def __init__(self, pretrained: Tensor, pos_count: int, settings: Settings) -> None:
-        super().__init__()
+        super().__init__(2 * settings.word_dim + settings.affix_dim, settings.state_dim)
         self.settings = settings
         self.pretrained = pretrained
-        size = settings.state_dim
         self.project = nn.Linear(pretrained.shape[1], settings.word_dim, bias=False)
         self.words = nn.Embedding(len(pretrained), settings.word_dim, sparse=True)
         self.affixes = nn.Embedding(AFFIX_ROWS, settings.affix_dim, sparse=True)
-        width = 2 * settings.word_dim + settings.affix_dim
-        self.lstm = nn.LSTM(width, size, bidirectional=True)
-        self.hidden = nn.Linear(2 * size, size)
-        self.output = nn.Linear(size, len(TAGS))
-        self.pos = nn.Linear(size, pos_count)
+        self.pos = nn.Linear(settings.state_dim, pos_count)
         nn.init.zeros_(self.words.weight)
         nn.init.zeros_(self.affixes.weight)
 
@@ -70,7 +73,7 @@ class Network(nn.Module):
         distinct, places = rows.unique(return_inverse=True)
         return F.embedding(places, self.project(self.pretrained[distinct]) + self.words(distinct))
 
-    def forward(self, ids: Tensor, tags: Tensor, pos: Tensor) -> Tensor:
+    def loss(self, ids: Tensor, tags: Tensor, pos: Tensor) -> Tensor:
         """The summed loss. ids: (words, sentences, 8); tags and pos: (words, sentences)."""
         rate = self.settings.word_dropout
         chance = torch.rand(*tags.shape, 1)
@@ -104,12 +107,12 @@ class Network(nn.Module):
             "output": self.output.weight.T,
             "output_bias": self.output.bias,
         }
-        weights = {"keys": np.array(keys, np.uint32)}
+        weights = {"keys": torch.tensor(keys).to(torch.uint32)}
         words = self.vectors(torch.arange(len(self.pretrained)))
         for name, table in (("words", words), ("affixes", self.affixes.weight)):
             dense[f"{name}_scale"] = scale = table.abs().amax(1, keepdim=True).clamp(min=0.01) / 127
-            weights[name] = (table / scale).round().to(torch.int8).numpy()
-        weights |= {name: value.half().contiguous().numpy() for name, value in dense.items()}
+            weights[name] = (table / scale).round().to(torch.int8)
+        weights |= {name: value.half().contiguous() for name, value in dense.items()}
         return Chunker(weights)
 
 
@@ -226,7 +229,7 @@ def train(
         for step, batch in enumerate(batches):
             encoded = [[encode(t.word, t.tag, t.pos) for t in sentence] for sentence in batch]
             ids = torch.from_numpy(np.array(encoded)).transpose(0, 1).contiguous()
-            loss = network(ids[..., :-2], ids[..., -2], ids[..., -1]) / settings.batch_words
+            loss = network.loss(ids[..., :-2], ids[..., -2], ids[..., -1]) / settings.batch_words
             loss.backward()
             nn.utils.clip_grad_norm_(dense, 1.0)
             left = 1 - (epoch + step / len(batches)) / settings.epochs
