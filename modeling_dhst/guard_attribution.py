@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from .guard_faults import Fault, Kind
 from .text_lexicon import INFORMANTS, SAYING, SPEAKERS
 from .text_words import Alignment, Word
 
@@ -24,7 +25,7 @@ def trailing_credit(words: Sequence[Word]) -> range:
     return range(marks[-1] + 1, len(words)) if named or dashed else range(0)
 
 
-def credit_faults(both: Alignment) -> Iterator[str]:
+def credit_faults(both: Alignment) -> Iterator[Fault]:
     """The credit stays as it was, or is the subject of "says", or follows "according to"."""
     places = [both.places[at] for at in trailing_credit(both.old) if at in both.places]
     if not places or (trailing_credit(both.new) and max(places) == len(both.new) - 1):
@@ -32,4 +33,4 @@ def credit_faults(both: Alignment) -> Iterator[str]:
     before = [word.key for word in both.new[max(min(places) - 3, 0) : min(places)]]
     after = both.new[max(places) + 1 : max(places) + 2]
     if "according" not in before and not any(word.is_form_of(SAYING) for word in after):
-        yield f"no longer credits: {both.new[max(places)].text}"
+        yield Fault(Kind.CREDIT, both.new[max(places)].text)

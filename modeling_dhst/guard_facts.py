@@ -9,6 +9,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
 from .guard_attribution import credit_faults, trailing_credit
+from .guard_faults import Fault, Kind
 from .guard_roles import is_future, role_faults
 from .text_lexicon import (
     BINDERS,
@@ -45,18 +46,18 @@ def _credited(both: Alignment, verb: int) -> bool:
     return all(at is None or at < verb for at in between)
 
 
-def _dropped(both: Alignment, names: Collection[str]) -> Iterator[str]:
+def _dropped(both: Alignment, names: Collection[str]) -> Iterator[Fault]:
     for at, word in enumerate(both.old):
         if word.is_content and at not in both.places:
             if not (word.is_form_of(_NEUTRAL_SAYING) and _credited(both, at)):
-                yield f"drops: {word.text}"
+                yield Fault(Kind.DROPS, word.text)
         elif word.is_content and word.key in names and word.label != "VP":
             kept = both.new[both.places[at]]
             if kept.key != word.key and not (word.key.endswith("s") and kept.key.endswith("ing")):
-                yield f"changes the name: {word.text}"
+                yield Fault(Kind.NAME, word.text)
 
 
-def _added(both: Alignment, frames: Collection[str]) -> Iterator[str]:
+def _added(both: Alignment, frames: Collection[str]) -> Iterator[Fault]:
     allowed = {*FRAME_WORDS, *frames} - NEGATIONS - POSSIBLE - FUTURE_FRAMES - _CREDITING
     if is_future(both.old):
         allowed |= FUTURE_FRAMES
@@ -70,7 +71,7 @@ def _added(both: Alignment, frames: Collection[str]) -> Iterator[str]:
         allowed |= {"from"}
     for word in added_words(both):
         if word.is_number or word.key not in allowed:
-            yield f"adds: {word.text}"
+            yield Fault(Kind.ADDS, word.text)
 
 
 def _is_count_asked(both: Alignment, counted: int) -> bool:
@@ -80,7 +81,7 @@ def _is_count_asked(both: Alignment, counted: int) -> bool:
     return not is_unit and [w.key for w in both.new[: both.places[counted]]] == ["how", "many"]
 
 
-def _parted(both: Alignment, names: Collection[str]) -> Iterator[str]:
+def _parted(both: Alignment, names: Collection[str]) -> Iterator[Fault]:
     """Neighbours that belong together: a number and its unit, a name, "not" and its verb."""
     for at in both.places:
         following = both.old_neighbour(at, 1)
@@ -104,7 +105,7 @@ def _parted(both: Alignment, names: Collection[str]) -> Iterator[str]:
             or word.key in BINDERS
             or (binding and not answered and other.key not in BINDERS)
         ):
-            yield f"parts: {word.text} {other.text}"
+            yield Fault(Kind.PARTS, f"{word.text} {other.text}")
 
 
 def preposition_before(words: Sequence[Word], at: int) -> str | None:
@@ -113,18 +114,18 @@ def preposition_before(words: Sequence[Word], at: int) -> str | None:
     return earlier[-1] if earlier and earlier[-1] in LIGHT_PREPOSITIONS | {"by"} else None
 
 
-def _regoverned(both: Alignment) -> Iterator[str]:
+def _regoverned(both: Alignment) -> Iterator[Fault]:
     """A fall to 5% is no fall by 5%."""
     for at, place in both.places.items():
         old, new = preposition_before(both.old, at), preposition_before(both.new, place)
         changed = old != new and (old == "to" or new == "to" or (old and new))
         if both.old[at].is_number and changed and new not in ("about", "for", "of", "at"):
-            yield f"changes what a number counts: {both.old[at].text}"
+            yield Fault(Kind.NUMBER, both.old[at].text)
         if both.old[at].is_number and old == "about" and new != old:
-            yield "drops: about"
+            yield Fault(Kind.DROPS, "about")
 
 
-def _hedges(both: Alignment) -> Iterator[str]:
+def _hedges(both: Alignment) -> Iterator[Fault]:
     """May, might or could still comes before its verb, in the same clause."""
     for at in both.places:
         verb = both.old_neighbour(at, 1)
@@ -132,7 +133,7 @@ def _hedges(both: Alignment) -> Iterator[str]:
             moved = both.new[both.places[verb]]
             earlier = both.new[: both.places[verb]]
             if not any(word.key in POSSIBLE and word.clause == moved.clause for word in earlier):
-                yield f"moves the hedge: {both.old[at].text}"
+                yield Fault(Kind.HEDGE, both.old[at].text)
 
 
 def _asked(words: Sequence[Word]) -> set[int]:
@@ -147,33 +148,33 @@ def _still_asks(both: Alignment) -> bool:
     return new <= old and {both.places.get(at) for at in _asked(both.old)} <= _asked(both.new)
 
 
-def _mood(both: Alignment) -> Iterator[str]:
+def _mood(both: Alignment) -> Iterator[Fault]:
     old, new = ([word.key for word in words] for words in (both.old, both.new))
     if "?" in old and "whether" not in new and not _still_asks(both):
-        yield "states what the source only asks"
+        yield Fault(Kind.ANSWERS)
     if "?" not in old and new[-1] == "?" and new[0] not in ("why", "how"):
-        yield "asks what the source states"
+        yield Fault(Kind.ASKS)
     if "?" not in old and new[-1] == "?" and {"much", "many", "long"} & set(new[1:2]):
-        yield "asks what the source does not say"
+        yield Fault(Kind.ASKS_MORE)
     if both.old[0].is_number and both.places.get(0, 0) > 2 and _LISTS & bases(" ".join(old[1:2])):
-        yield "breaks up a list's title"
+        yield Fault(Kind.LIST)
     if old[0] in QUESTION_WORDS and old[0] not in new:
-        yield f"drops: {both.old[0].text}"
+        yield Fault(Kind.DROPS, both.old[0].text)
     if " how to " in f" {' '.join(new)}" and " how to " not in f" {' '.join(old)}":
-        yield "promises instructions"
+        yield Fault(Kind.INSTRUCTIONS)
 
 
-def _quotes(source: str, rewrite: str) -> Iterator[str]:
+def _quotes(source: str, rewrite: str) -> Iterator[Fault]:
     old, new = ({quote.lower() for quote in _QUOTED.findall(text)} for text in (source, rewrite))
-    return (f"changes the quotation: {quote}" for quote in sorted(old ^ new))
+    return (Fault(Kind.QUOTATION, quote) for quote in sorted(old ^ new))
 
 
 def fact_faults(
     source: str, rewrite: str, both: Alignment, names: Collection[str], frames: Collection[str] = ()
-) -> list[str]:
+) -> list[Fault]:
     """`names` are the source's, in lower case. `frames` are further words that may be added."""
     if not both.old or not both.new:
-        return ["has no words"]
+        return [Fault(Kind.EMPTY)]
     faults = [*_dropped(both, names), *_added(both, frames), *_parted(both, names)]
     faults += [*_regoverned(both), *_hedges(both), *role_faults(both), *_mood(both)]
     faults += credit_faults(both)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterator
 
+from .guard_faults import Fault, Kind
 from .text_lexicon import BE, STATES
 from .text_stems import is_past
 from .text_words import Alignment, Word
@@ -36,7 +37,7 @@ def _misformed(old: Word, new: Word, before: list[str], be_added: bool) -> bool:
     return bool(third_person) and (be_added or not _NO_S_AFTER.isdisjoint(before[-1:]))
 
 
-def grammar_faults(both: Alignment, vocabulary: Container[str]) -> Iterator[str]:
+def grammar_faults(both: Alignment, vocabulary: Container[str]) -> Iterator[Fault]:
     """`vocabulary` holds lower-case words that are known to be spelt rightly."""
     had_be = any(word.key in BE for word in both.old)
     for at, place in both.places.items():
@@ -46,4 +47,4 @@ def grammar_faults(both: Alignment, vocabulary: Container[str]) -> Iterator[str]
         if _misformed(old, new, before, be_added) or (
             new.key != old.key and _misspelt(new.key, vocabulary)
         ):
-            yield f"misforms a verb: {new.text}"
+            yield Fault(Kind.VERB_FORM, new.text)

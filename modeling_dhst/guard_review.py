@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from .guard_facts import fact_faults
+from .guard_faults import Fault, Kind
 from .guard_grammar import grammar_faults
 from .ranking_features import signs
 from .structures import Tagger
@@ -17,39 +18,34 @@ _SUBORDINATORS = frozenset({"as", "after", "before", "when", "while", "because"}
 
 @dataclass(frozen=True)
 class Review:
-    """`facts` are changes of meaning and `form` other faults. `signs` are for the ranking."""
+    """`faults` rule a rewrite out. `signs` are for the ranking."""
 
-    facts: list[str]
-    form: list[str]
+    faults: list[Fault]
     signs: dict[str, float]
 
-    @property
-    def faults(self) -> list[str]:
-        return [*self.facts, *self.form]
 
-
-def _form_faults(both: Alignment) -> Iterator[str]:
+def _form_faults(both: Alignment) -> Iterator[Fault]:
     old, new = ([w.key for w in words if w.key[0].isalnum()] for words in (both.old, both.new))
     if new == old:
-        yield "is the source unchanged"
+        yield Fault(Kind.UNCHANGED)
     elif any(new[:at] + new[at + 1 :] == old for at in range(len(new))):
-        yield "is the source with one word added"
+        yield Fault(Kind.ONE_WORD)
     elif any(new[at : at + len(old)] == old for at in range(len(new))):
-        yield "is the source with a frame stuck on"
+        yield Fault(Kind.FRAME)
     if both.new and both.new[-1].key in _DANGLING:
-        yield "is unfinished"
+        yield Fault(Kind.UNFINISHED)
     if new[:1] != old[:1] and new[:1] in (["and"], ["but"], ["or"]):
-        yield "begins in mid-sentence"
+        yield Fault(Kind.MID_SENTENCE)
     if _lacks_main_clause(both):
-        yield "has no main clause"
+        yield Fault(Kind.NO_MAIN_CLAUSE)
     if ("an", "own") in pairwise(new):
-        yield "misplaces an article"
+        yield Fault(Kind.ARTICLE)
     if any(word.is_form_of(GRAVE) for word in both.old):
         added = {word.key for word in both.new} - {word.key for word in both.old}
         if added & PLAYFUL:
-            yield "is too playful for grave news"
+            yield Fault(Kind.PLAYFUL)
     if not _answer_fits(both):
-        yield "does not answer its own question"
+        yield Fault(Kind.UNANSWERED)
 
 
 def _lacks_main_clause(both: Alignment) -> bool:
@@ -86,6 +82,5 @@ def review(
 ) -> Review:
     both = Alignment.of(read_words(source, tagger), read_words(rewrite, tagger))
     facts = fact_faults(source, rewrite, both, names, frames)
-    return Review(
-        facts, [*_form_faults(both), *grammar_faults(both, vocabulary)], signs(both, names)
-    )
+    form = [*_form_faults(both), *grammar_faults(both, vocabulary)]
+    return Review([*facts, *form], signs(both, names))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from .guard_faults import Fault, Kind
 from .text_lexicon import (
     BE,
     FUTURE_FRAMES,
@@ -85,11 +86,11 @@ def _retimed(both: Alignment, verb: int) -> bool:
     return False
 
 
-def role_faults(both: Alignment) -> Iterator[str]:
+def role_faults(both: Alignment) -> Iterator[Fault]:
     for verb in _main_verbs(both):
         if _swapped(both, verb):
-            yield f"changes who does what: {both.old[verb].text}"
+            yield Fault(Kind.ROLES, both.old[verb].text)
         if _retimed(both, verb):
-            yield f"changes the time of: {both.old[verb].text}"
+            yield Fault(Kind.TENSE, both.old[verb].text)
     if not is_future(both.old) and any(word.key == "will" for word in both.new):
-        yield "turns a fact into a forecast"
+        yield Fault(Kind.FORECAST)

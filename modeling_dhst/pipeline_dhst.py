@@ -14,6 +14,7 @@ from transformers import Pipeline
 
 from .bertscore import BertScorer, greedy_f1
 from .categories import ANY, fits
+from .guard_faults import Fault, Kind
 from .processing_dhst import DHSTProcessor
 from .ranking_choice import (
     Candidate,
@@ -252,12 +253,12 @@ class DHSTPipeline(Pipeline):
         if options.guard:
             candidate.rejected += review.faults
         if options.guard and options.structure and not fits(structure, asked):
-            candidate.rejected.append(f"has the structure {structure}")
+            candidate.rejected.append(Fault(Kind.STRUCTURE, structure))
         if options.max_chars and len(text) > options.max_chars:
-            candidate.rejected.append(f"is longer than {options.max_chars} characters")
-        candidate.rejected += [f"has a banned phrase: {phrase}" for phrase in options.banned(text)]
+            candidate.rejected.append(Fault(Kind.LENGTH, f"{options.max_chars} characters"))
+        candidate.rejected += [Fault(Kind.BANNED, phrase) for phrase in options.banned(text)]
         if eos not in ids or not text or length + 1 >= self.processor.max_length:
-            candidate.rejected.append("is unfinished")
+            candidate.rejected.append(Fault(Kind.UNFINISHED))
         story.candidates.append(candidate)
 
     def _cased(self, text: str, source: str, options: _Options) -> str:
@@ -285,7 +286,7 @@ class DHSTPipeline(Pipeline):
         for candidate, score in zip(passed, scores, strict=True):
             candidate.score = round(score, 4)
             if floor is not None and score < floor:
-                candidate.rejected.append("is unlikely to read well")
+                candidate.rejected.append(Fault(Kind.LOW_SCORE))
         story.candidates.sort(key=lambda c: (len(c.rejected), c.score is None, -(c.score or 0)))
         if clicks := options.clicks:
             story.candidates.sort(
@@ -298,7 +299,7 @@ class DHSTPipeline(Pipeline):
         if story.left_because:
             text, warnings = story.source, [story.left_because]
         elif passed:
-            text, warnings = passed[0].text, passed[0].review.faults
+            text, warnings = passed[0].text, list(map(str, passed[0].review.faults))
         else:
             closest = story.candidates[0].rejected[0]
             text, warnings = plain, [f"no rewrite passed the checks; the closest {closest}"]
@@ -314,8 +315,11 @@ class DHSTPipeline(Pipeline):
         if options.alternatives:
             result["alternatives"] = [c.text for c in passed[1 : 1 + options.alternatives]]
         if options.explain:
-            shown = ("text", "asked", "structure", "score", "rejected")
-            result["candidates"] = [{n: getattr(c, n) for n in shown} for c in story.candidates]
+            shown = ("text", "asked", "structure", "score")
+            result["candidates"] = [
+                {n: getattr(c, n) for n in shown} | {"rejected": list(map(str, c.rejected))}
+                for c in story.candidates
+            ]
         return result
 
     def save_pretrained(self, save_directory: Any, **kwargs: Any) -> None:

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 import torch
 from torch import Tensor
 
+from .guard_faults import Fault
 from .guard_review import Review
 
 _FEWEST_WORDS = 2
@@ -53,7 +54,7 @@ class Candidate:
     structure: str
     ids: list[int]
     review: Review
-    rejected: list[str] = field(default_factory=list)
+    rejected: list[Fault] = field(default_factory=list)
     score: float | None = None
     logs: list[float] = field(default_factory=list)  # the log-probability of each token
 

@@ -16,7 +16,7 @@ DEAL = "Norvane to buy Pelt Labs for $34 billion"
 
 
 def faults(source, rewrite):
-    return review(CASING.title(source), rewrite, {"norvane", "pelt", "labs"}).faults
+    return list(map(str, review(CASING.title(source), rewrite, {"norvane", "pelt", "labs"}).faults))
 
 
 @pytest.mark.parametrize(
@@ -91,7 +91,9 @@ def test_a_number_passes_only_as_it_was(old, new, magnitude):
 
 @given(st.text(max_size=40), st.text(max_size=40))
 def test_no_text_breaks_the_rules(source, rewrite):
-    assert review(source, rewrite, CASING.names(source)).signs.get("phrases_moved", 0) >= 0
+    names = CASING.names(source)
+    assert review(source, source, names).faults  # it is unchanged, or has no words
+    assert review(source, f"{rewrite} {'7' * 41}", names).faults  # no source here has this number
     assert drop_clutter(drop_clutter(source)) == drop_clutter(source)
     assert isinstance(CASING.sentence(rewrite, source), str)
 
