@@ -18,7 +18,6 @@ from statistics import fmean
 from typing import Any
 
 import tonewright
-from benchmarks.guard import tally
 from benchmarks.reporting import report, write_lines
 from datasets_scripts.styled2t_dataset import load_triplets
 from modeling_styled2t.text_mentions import coverage, occurrences
@@ -111,7 +110,8 @@ def main() -> None:
         rows = pipe(inputs, style=style)
         write_lines(rows, args.folder / f"{name}.jsonl")
         taken = judge.predict([masked(row["text"], row["pairs"]) for row in rows])
-        return tally(rows) | {"taken_for_the_shop": fmean(style == SHOP for style in taken)}
+        clean = {"products": len(rows), "no_warning": fmean(not row["warnings"] for row in rows)}
+        return clean | {"taken_for_the_shop": fmean(style == SHOP for style in taken)}
 
     def old_voice(pipe: Any, style: str) -> dict[str, float]:
         inputs, golds = zip(

@@ -1,9 +1,9 @@
-"""The fast engine beside the stock one and CTranslate2, on a real catalogue and real headlines.
+"""The fast engine beside the stock one and CTranslate2, on a mixed catalogue and real headlines.
 
-    python -m benchmarks.speed fashion.csv headlines.txt -o benchmarks/results/speed.json
+    python -m benchmarks.speed products.jsonl headlines.txt -o benchmarks/results/speed.json
 
-It runs on one thread and counts CPU seconds, so other work on the machine matters little. Every
-timing starts with no memory of earlier texts. Needs `pip install ".[bench]"`.
+The products are those that `benchmarks.copy_reading` drew. It runs on one thread and counts CPU
+seconds. Every timing starts with no memory of earlier texts. Needs `pip install ".[bench]"`.
 """
 
 import argparse
@@ -18,46 +18,43 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from itertools import cycle, islice
 from pathlib import Path
-from statistics import fmean
+from statistics import fmean, median
 from typing import Any
+from uuid import uuid4
 
 import ctranslate2
 import torch
 
 import tonewright
-from benchmarks.guard import describe
+from benchmarks.copy_reading import read_lines
 from benchmarks.papers.workspace import BART, hardware
-from datasets_scripts.styled2t_dataset import load_triplets
 
 Figures = dict[str, Any]
-_STOCK_ROWS, _ROWS, _HEADLINES = 64, 256, 48
+_RUNS, _STOCK_ROWS, _BATCHED_ROWS, _SINGLE_ROWS, _HEADLINES = 5, 24, 96, 16, 48
 
 
-def timed(work: Callable[[], Any], count: int) -> tuple[Any, float]:
-    """The result, and the items a second."""
-    start, result = time.process_time(), work()
-    return result, round(count / (time.process_time() - start), 2)
+def timed(work: Callable[[], Any], count: int, runs: int = _RUNS) -> tuple[Any, float]:
+    """The result, and the median of the items a second."""
+    rates = []
+    for _ in range(runs):
+        start, result = time.process_time(), work()
+        rates.append(count / (time.process_time() - start))
+    return result, round(median(rates), 2)
 
 
-def rates(name: str, engine: str, rows: Sequence[Any], sizes: Sequence[int], **options: Any) -> Any:
-    """The last run's results, and the rate at each batch size."""
-    found, pipe = {}, tonewright.load(name, engine)
-    for size in sizes:
-        pipe = tonewright.load(name, engine) if engine == "fast" else pipe
-        pipe(rows[-1:], **options)
-        results, found[size] = timed(partial(pipe, rows, batch_size=size, **options), len(rows))
-    return results, found
+def from_cold(pipe: Any, rows: Sequence[Any], **options: Any) -> list[Any]:
+    getattr(pipe, "guess_counts", {}).clear()
+    return pipe(rows, **options)
 
 
-def against_stock(name: str, rows: Sequence[Any], sizes: Sequence[int]) -> Figures:
-    (slow, stock), (quick, fast) = (rates(name, e, rows, sizes) for e in ("stock", "fast"))
-    return {
-        "rows": len(rows),
-        "stock": stock,
-        "fast": fast,
-        "ratio": round(max(fast.values()) / max(stock.values()), 2),
-        "same_text": fmean(a["text"] == b["text"] for a, b in zip(slow, quick, strict=True)),
-    }
+def against_stock(name: str, rows: Sequence[Any], stock_rows: int) -> Figures:
+    """With the default settings. The stock engine is timed once, on the first rows."""
+    fast, stock = (tonewright.load(name, engine) for engine in ("fast", "stock"))
+    fast(rows[-1:])
+    quick, rate = timed(partial(from_cold, fast, rows), len(rows))
+    slow, stock_rate = timed(partial(stock, rows[:stock_rows]), stock_rows, runs=1)
+    same = fmean(a["text"] == b["text"] for a, b in zip(slow, quick, strict=False))
+    return {"rows": len(rows), "fast": rate, "stock": stock_rate, "same_text": round(same, 2)}
 
 
 def _translate(translator: Any, rows: list[tuple[list[str], int]], size: int) -> None:
@@ -69,44 +66,47 @@ def _translate(translator: Any, rows: list[tuple[list[str], int]], size: int) ->
             beam_size=1,
             min_decoding_length=length,
             max_decoding_length=length,
+            use_vmap=True,
         )
 
 
-def against_ctranslate2(products: Sequence[Any], folder: Path) -> Figures:
-    """It gets tokens, sorted by length, and no guard. Our time has all the pipeline's work."""
-    sizes = (1, 16, 32, 64)
-    results, ours = rates("copy-en", "fast", products, sizes, candidates=1)
+def _translator(folder: Path, processor: Any, sources: Sequence[Sequence[str]]) -> Any:
+    """A plain BART-base in int8. Its vocabulary map is our shortlist and each input's tokens."""
     ctranslate2.converters.TransformersConverter(BART).convert(str(folder), quantization="int8")
-    translator = ctranslate2.Translator(str(folder), compute_type="int8", intra_threads=1)
-    processor, rows = tonewright.load("copy-en", "fast").processor, []
-    for product, result in zip(products, results, strict=True):
-        ids = processor(data=[product])["input_ids"][0]
-        length = len(processor.text_ids(result["text"]))
-        rows.append((processor.tokenizer.convert_ids_to_tokens(ids), length))
-    rows.sort(key=lambda row: len(row[0]))
+    free = processor.constraints.free.nonzero().squeeze(1).tolist()
+    lines = ["\t" + " ".join(processor.tokenizer.convert_ids_to_tokens(free))]
+    lines += [f"{token}\t{token}" for token in {token for row in sources for token in row}]
+    (folder / "vmap.txt").write_text("\n".join(lines) + "\n", "utf-8")
+    return ctranslate2.Translator(str(folder), compute_type="int8", intra_threads=1)
+
+
+def against_ctranslate2(products: Sequence[Any], folder: Path) -> Figures:
+    """One candidate each. It gets the planned pairs' tokens, sorted by length, and has no checks.
+    Our time includes the phrasebook, the planner and the checks."""
+    pipe = tonewright.load("copy-en", "fast")
+    processor, rows, kept = pipe.processor, [], []
+    for product, drafts in zip(products, pipe.drafts(products, 1), strict=True):
+        for draft in drafts:
+            ids = processor(data=[[item.pair for item in draft.planned]])["input_ids"][0]
+            tokens = processor.tokenizer.convert_ids_to_tokens(ids)
+            rows.append((tokens, len(processor.text_ids(draft.text))))
+            kept.append(product)
+    translator = _translator(folder, processor, [tokens for tokens, _ in rows])
     _translate(translator, rows[:1], 1)
-    theirs = {n: timed(partial(_translate, translator, rows, n), len(rows))[1] for n in sizes}
-    return {
+    by_length, few = sorted(rows, key=lambda row: len(row[0])), _SINGLE_ROWS
+    figures: Figures = {
         "rows": len(rows),
         "tokens_a_text": round(fmean(length for _, length in rows), 1),
-        "ctranslate2": theirs,
-        "fast": ours,
-        "ratio_at_batch_1": round(ours[1] / theirs[1], 2),
-        "ratio_at_best": round(max(ours.values()) / max(theirs.values()), 2),
+        "ctranslate2": {
+            "batched": timed(partial(_translate, translator, by_length, 32), len(rows))[1],
+            "single": timed(partial(_translate, translator, rows[:few], 1), few)[1],
+        },
     }
-
-
-def quality() -> Figures:
-    """On the corpus's test split, with the guard."""
-    corpus, figures = load_triplets(["corpus"]), {}
-    judge = tonewright.load_metric("style_accuracy")
-    judge.fit([row.target for row in corpus["train"]], [row.style for row in corpus["train"]])
-    for engine in ("stock", "fast"):
-        rows = describe(tonewright.load("copy-en", engine), [row.data for row in corpus["test"]])
-        named = zip(judge.predict([row["text"] for row in rows]), rows, strict=True)
-        figures[engine] = {
-            "coverage": round(100 * fmean(row["coverage"] for row in rows), 2),
-            "style_accuracy": round(100 * fmean(name == row["style"] for name, row in named), 2),
+    for pipe.guessing in (True, False):
+        write = partial(from_cold, pipe, candidates=1)
+        figures["guessing" if pipe.guessing else "no guessing"] = {
+            "batched": timed(partial(write, kept), len(kept))[1],
+            "single": timed(lambda write=write: [write([p]) for p in kept[:few]], few)[1],  # type: ignore[misc]
         }
     return figures
 
@@ -118,7 +118,7 @@ def command(products: Sequence[Any], count: int, folder: Path) -> Figures:
         for pairs in islice(cycle(products), count):
             row = {name: [value for n, value in pairs if n == name] for name, _ in pairs}
             stream.write(json.dumps(row) + "\n")
-    line = [sys.executable, "-m", "tonewright", "describe", path, "-o", folder / "out.jsonl"]
+    line = [sys.executable, "-m", "tonewright", "describe", path, "-o", folder / f"{uuid4()}.jsonl"]
     line.append("--overwrite")
     start = time.perf_counter()
     child = subprocess.Popen(list(map(str, line)), env=os.environ | {"OMP_NUM_THREADS": "1"})
@@ -140,8 +140,8 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, required=True)
     args = parser.parse_args()
     torch.set_num_threads(1)
-    products = [product.pairs for product in tonewright.read_catalogue(args.catalogue)]
-    random.Random(0).shuffle(products)
+    products = [row["pairs"] for row in read_lines(args.catalogue)]
+    batched = products[:_BATCHED_ROWS]
     headlines = random.Random(0).sample(args.headlines.read_text("utf-8").splitlines(), _HEADLINES)
     figures = (
         json.loads(args.output.read_text("utf-8")) if args.only and args.output.exists() else {}
@@ -150,11 +150,10 @@ def main() -> None:
         run = partial(command, products, folder=Path(scratch))
         parts: dict[str, Callable[[], Figures]] = {
             # First, as a child's peak memory counts its parent's. The first run fills the cache.
-            "command": lambda: {str(count): run(count) for count in (1, 1, 1000, 10_000)},
-            "products": partial(against_stock, "copy-en", products[:_STOCK_ROWS], (16, 32, 64)),
-            "headlines": partial(against_stock, "headline-en", headlines, (8, 16)),
-            "ctranslate2": partial(against_ctranslate2, products[:_ROWS], Path(scratch, "ct2")),
-            "quality": quality,
+            "command": lambda: {str(count): run(count) for count in (1, 1, 1000)},
+            "products": partial(against_stock, "copy-en", batched, _STOCK_ROWS),
+            "headlines": partial(against_stock, "headline-en", headlines, _STOCK_ROWS),
+            "ctranslate2": partial(against_ctranslate2, batched, Path(scratch, "ct2")),
         }
         for name in args.only or parts:
             figures |= {name: parts[name](), "hardware": hardware()}

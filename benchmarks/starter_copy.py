@@ -1,92 +1,89 @@
-"""Measure a StyleD2T model on the corpus and, if given, on real Shopify exports.
+"""Measure a starter for product copy by the figures that need no reader.
 
-    python -m benchmarks.starter_copy --shopify FOLDER -o benchmarks/results/copy-en.json
+    python -m benchmarks.starter_copy --catalogue shop.csv -o benchmarks/results/copy-en.json
 
-Every figure is from one pass with no guard.
+Style, selection and order are measured on the woven corpus's test split, with one greedy pass and
+no guard. Variety is measured through the pipeline, on the categories of a real catalogue.
 """
 
 import argparse
-import random
+from collections import Counter, defaultdict
 from dataclasses import asdict
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from tonewright.evaluation.copy_metrics import mean_tau
+
 import tonewright
-from benchmarks.reporting import report, write_lines
-from datasets_scripts.product_copy.samples import CORPUS
+from benchmarks.reporting import report
+from datasets_scripts.product_copy.samples import WOVEN
 from datasets_scripts.product_copy.triplets import Triplet
 from datasets_scripts.styled2t_dataset import load_triplets
-from modeling_styled2t.guard_checks import added_numbers
-from modeling_styled2t.text_mentions import mention_order
-from tonewright.evaluation.trainer_metrics import mean_tau
+from modeling_styled2t.ranking_model import frame
+from modeling_styled2t.text_pairs import BENEFIT, is_kind
 
-BATCH = 40
+_BATCH, _CATEGORY, _CATEGORIES = 40, 20, 5
 
 
-def generate(pipe: Any, rows: list[Triplet], plans: list[Any]) -> tuple[list[str], list[list[int]]]:
+def generate(pipe: Any, rows: list[Triplet]) -> tuple[list[str], list[list[int]]]:
     """Texts and plans. The style comes from each row's reference alone."""
-    texts, used = [], []
-    for start in range(0, len(rows), BATCH):
-        batch = rows[start : start + BATCH]
-        inputs = pipe.processor(
-            data=[row.data for row in batch],
-            reference=[row.reference for row in batch],
-            plan=plans[start : start + BATCH],
-        ).to(pipe.device)
-        output = pipe.model.generate(**inputs, max_length=200, return_dict_in_generate=True)
+    texts, plans = [], []
+    for batch in (rows[start : start + _BATCH] for start in range(0, len(rows), _BATCH)):
+        inputs = pipe.processor([r.data for r in batch], [r.reference for r in batch])
+        output = pipe.model.generate(
+            **inputs.to(pipe.device), max_length=120, return_dict_in_generate=True
+        )
         texts += pipe.processor.batch_decode(output.sequences, skip_special_tokens=True)
-        used += output.plan.tolist()
-    return texts, used
+        plans += [[at for at in plan if at >= 0] for plan in output.plan.tolist()]
+    return texts, plans
 
 
-def on_corpus(pipe: Any, split: str, texts_file: Path) -> dict[str, Any]:
-    splits = load_triplets(["corpus"])
-    # A second classifier learns from this one file, so that it is the same for every starter.
-    fixed = load_triplets([str(CORPUS / "product_voices.jsonl")])["train"]
+def on_corpus(pipe: Any, split: str) -> dict[str, Any]:
+    splits = load_triplets([str(WOVEN)])
     rows = sorted(splits[split], key=lambda row: len(str(row.data)))
     metrics = tonewright.CopyMetrics(
         pipe.processor, map(asdict, rows), map(asdict, splits["train"])
     )
-    strict = tonewright.CopyMetrics(pipe.processor, map(asdict, rows), map(asdict, fixed))
+    texts, plans = generate(pipe, rows)
     gold = [row.plan for row in rows]
-
-    def obedience(texts: list[str], plans: list[list[int]]) -> float:
-        return mean_tau(map(mention_order, texts, [row.data for row in rows]), plans)
-
-    texts, plans = generate(pipe, rows, [None] * len(rows))
-    write_lines(({**asdict(r), "text": t} for r, t in zip(rows, texts, strict=True)), texts_file)
+    choices = [
+        (at in plan, at in row.plan)
+        for row, plan in zip(rows, plans, strict=True)
+        for at in range(len(row.data))
+    ]
+    left_out = [not (ours or theirs) for ours, theirs in choices if not (ours and theirs)]
     return {
         "texts": len(rows),
         **metrics.of_texts(texts),
         "corpus_own_texts": metrics.of_texts([row.target for row in rows]),
-        "by_the_fixed_classifier": {
-            "style_accuracy": strict.of_texts(texts)["style_accuracy"],
-            "corpus_own_texts": strict.of_texts([row.target for row in rows])["style_accuracy"],
-        },
+        "selection_agreement": fmean(ours == theirs for ours, theirs in choices),
+        "agreement_of_selecting_all": fmean(theirs for _, theirs in choices),
+        "left_out_f1": 2 * sum(left_out) / (sum(left_out) + len(left_out)),
         "plan_tau": mean_tau(plans, gold),
         "input_order_tau": mean_tau((range(len(row.data)) for row in rows), gold),
-        "text_against_predicted_plan_tau": obedience(texts, plans),
-        "text_against_supplied_gold_plan_tau": obedience(*generate(pipe, rows, gold)),
     }
 
 
-def on_shopify(pipe: Any, folder: Path, texts_file: Path) -> dict[str, Any]:
-    """Each product once, in a voice drawn at random."""
-    products = [p for path in sorted(folder.glob("*.csv")) for p in tonewright.read_catalogue(path)]
-    random.Random(0).shuffle(products)
-    styles, results = pipe.processor.styles, []
-    for index, style in enumerate(styles):
-        results += pipe([p.pairs for p in products[index :: len(styles)]], style=style, guard=False)
-    write_lines(results, texts_file)
+def frame_of(result: dict[str, Any]) -> str:
+    """The paragraph with its facts and added phrases replaced by slots."""
+    added = [(BENEFIT + phrase["for"], phrase["phrase"]) for phrase in result["added"]]
+    pairs = [*map(tuple, result["pairs"]), *added]
+    return " ".join(frame(result["paragraph"], pairs))
 
-    def faithful(rows: list[dict[str, Any]]) -> float:
-        return fmean(r["coverage"] == 1 and not added_numbers(r["text"], r["pairs"]) for r in rows)
 
+def shared_frames(pipe: Any, catalogue: Path) -> dict[str, list[int]]:
+    """By voice and large category: how many of 20 paragraphs have the commonest frame."""
+    categories = defaultdict(list)
+    for product in tonewright.read_catalogue(catalogue):
+        categories[tuple(v for name, v in product.pairs if is_kind(name))].append(product.pairs)
+    largest = sorted(categories.values(), key=len, reverse=True)[:_CATEGORIES]
     return {
-        "products": len(results),
-        "all_stated_no_number_added": faithful(results),
-        "by_style": {s: faithful([r for r in results if r["style"] == s]) for s in styles},
+        style: [
+            max(Counter(map(frame_of, pipe(products[:_CATEGORY], style=style))).values())
+            for products in largest
+        ]
+        for style in pipe.processor.styles
     }
 
 
@@ -94,15 +91,12 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--model", default="copy-en")
     parser.add_argument("--split", default="test", choices=["validation", "test"])
-    parser.add_argument("--shopify", type=Path, help="a folder of exports")
-    parser.add_argument("--texts", type=Path, default=Path("runs"), help="where the texts go")
+    parser.add_argument("--catalogue", type=Path)
     parser.add_argument("-o", "--output", type=Path)
     args = parser.parse_args()
-    args.texts.mkdir(parents=True, exist_ok=True)
-    pipe = tonewright.load(args.model)
-    result = {args.split: on_corpus(pipe, args.split, args.texts / f"{args.split}.jsonl")}
-    if args.shopify:
-        result["shopify"] = on_shopify(pipe, args.shopify, args.texts / "shopify.jsonl")
+    result: dict[str, Any] = {args.split: on_corpus(tonewright.load(args.model), args.split)}
+    if args.catalogue:
+        result["shared_frames"] = shared_frames(tonewright.load(args.model, "fast"), args.catalogue)
     report(result, args.output)
 
 

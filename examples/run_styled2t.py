@@ -1,6 +1,6 @@
 """Train StyleD2T from a recipe.
 
-    accelerate launch examples/run_styled2t.py examples/recipes/copy-en-first.yaml
+    accelerate launch examples/run_styled2t.py examples/recipes/copy-en.yaml
 
 It takes the options of `tonewright train styled2t`, which runs the same code.
 """

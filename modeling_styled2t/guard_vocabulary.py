@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from .text_lexicon import FACT_WORDS, stem, words
 from .text_pairs import Pair, attribute_name
 
-_FEWEST_PRODUCTS, _SMALLEST_SHARE = 3, 0.002
+_FEWEST_PRODUCTS, _SMALLEST_SHARE = 3, 0.001
 KIN = 4  # words that share so many first letters count as forms of one
 _NAME = re.compile(r"(?<=[a-z,] )[A-Z][^\W\d_]+")
 

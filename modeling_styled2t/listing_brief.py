@@ -5,7 +5,8 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 
 from .listing_attributes import BRAND, INDEPENDENT, NAME
-from .listing_facts import Fact, name_in_prose, standard_facts
+from .listing_facts import Fact, standard_facts
+from .listing_names import name_in_prose
 from .phrasebook import Phrasebook
 from .phrasebook_matching import Phrase, find_kind, find_phrases
 from .text_mentions import mentions, occurrences
@@ -55,7 +56,7 @@ def standard_brief(
     noun = kind.noun if kind else None
     title = next((at for at, (name, _) in enumerate(pairs) if is_title(name)), None)
     in_title = bool(kind and kind.in_title)
-    name = None if title is None else name_in_prose(pairs[title][1], bool(noun), in_title)
+    name = None if title is None else name_in_prose(pairs[title][1], noun)
     items = [Item((NAME, name), title, required=True)] if name else []
     if noun and not (name and (in_title or occurrences(name, noun))):
         items.append(Item((KIND, book.in_own_terms(noun)), required=True))

@@ -21,6 +21,7 @@ from .listing_attributes import (
     standard_of,
 )
 from .listing_details import with_unit
+from .listing_names import LONGEST_NAME
 from .text_lexicon import words
 from .text_pairs import (
     Pair,
@@ -62,7 +63,7 @@ _MEASURE = re.compile(r"\d+(?:[.,]\d+)?(?: ?[^\W\d_]+\.?){1,2}|\d+(?:[.,]\d+)?[\
 _SHARES = re.compile(r"\d+ ?% [^\W\d][\w®™ -]*(?:[,/] ?\d+ ?% [^\W\d][\w®™ -]*)+")
 _BLENDED = frozenset("spandex elastane lycra polyester nylon polyamide rayon viscose".split())
 _EMPTY = re.compile(  # true, and not worth a shopper's reading
-    r"(?i)solid.*|plain|regular|standard|normal|original.*|multi\w*|all|adults?|pack of 1|1[ -]\w+"
+    r"(?i)solid.*|plain|regular|standard|normal|original.*|multi\w*|all|adults?|fabric|pack of 1|1[ -]\w+"
 )
 _ADJECTIVE = re.compile(
     r"(?:\w+ly |hand[ -]|machine |water[ -]|dishwasher |quick[ -]|double[ -])?"
@@ -78,8 +79,6 @@ _OTHER_VERBS = frozenset(
     "measures weighs runs looks feels ships designed perfect great ideal suitable model".split()
 )
 _PRICE = re.compile(r"\b(?:price|cost|rrp|msrp|deposit|payment)s?\b(?! range)")
-_NAME_BREAK = re.compile(r" [-–—|/] |[,|;:]| [(\[]")
-_NAME_WORDS, _LONGEST_NAME = 10, 20
 _MOST_OF_ONE_ATTRIBUTE = 6
 
 
@@ -120,6 +119,7 @@ def _standard_pair(standard: Standard, value: str) -> Pair | None:
     if standard.noun:
         named = any(word[:4] == standard.noun[:4] for word in words(value))
         plain = _is_plain(value, 3) and _LINKS.isdisjoint(words(value))
+        plain &= named or not re.search(r"[^s]s$", value)  # not "Buttons closure"
         return (attribute, value if named else f"{value} {standard.noun}") if plain else None
     if attribute == SELLING_POINT and _is_plain(value, 10):
         return attribute, value
@@ -129,36 +129,6 @@ def _standard_pair(standard: Standard, value: str) -> Pair | None:
         return _bullet(value.rstrip("."))
     fits = _is_plain(value, 4) or (attribute == MATERIAL and _SHARES.fullmatch(value))
     return (attribute, value) if fits else None
-
-
-def _unshouted(title: str) -> str:
-    """A title in capitals, in Title Case. Words with no vowel or with a digit stay as they are."""
-
-    def cased(word: re.Match[str]) -> str:
-        lower = word[0].lower()
-        if lower in _LINKS and word.start():
-            return lower
-        return word[0].capitalize() if len(lower) > 3 and re.search("[aeiouy]", lower) else word[0]
-
-    shouted = title.isupper() and len(title.split()) > 2
-    return re.sub(r"\b[A-Z][A-Z'’]+\b", cased, title) if shouted else title
-
-
-def name_in_prose(title: str, has_kind: bool, names_kind: bool = False) -> str | None:
-    """What a paragraph calls the product. A title full of keywords is no name: its first part may
-    be one, or else the paragraph says "this shampoo". The whole title is then in the details.
-
-    `names_kind` says that the first part ends in the product's kind.
-    """
-    title = _unshouted(title)
-    head, *tail = _NAME_BREAK.split(title)
-    if len(title.split()) <= (6 if tail else _NAME_WORDS):
-        return title
-    if has_kind:
-        return head if names_kind and 1 < len(head.split()) <= 7 else None
-    if 3 < len(head.split()) <= _NAME_WORDS and not is_qualified(title[len(head) :]):
-        return head
-    return title if len(title.split()) <= _LONGEST_NAME else None
 
 
 def _by_attribute(pairs: Sequence[Pair]) -> Iterator[list[Fact]]:
@@ -221,7 +191,7 @@ def trained_facts(
         if _PRICE.search(name) or (attributes and name not in attributes):
             return False
         if is_title(name) or is_maker(name):
-            return len(value.split()) <= _LONGEST_NAME and not is_undecided(value)
+            return len(value.split()) <= LONGEST_NAME and not is_undecided(value)
         if is_qualified(name) or is_limited(name):
             return False
         plain = not is_qualified(value) and flag_of(pair) is not False

@@ -14,6 +14,7 @@ from .listing_attributes import INDEPENDENT, standard_name
 from .listing_brief import Brief, Item, simpler_briefs
 from .listing_details import details_of, listing_text, running_text
 from .listing_facts import is_qualified
+from .listing_names import without_full_stop
 from .ranking_model import Ranker, features
 from .text_mentions import mentions, occurrences
 from .text_pairs import Pair, attribute_name, flag_of, is_kind, is_maker, is_title
@@ -102,7 +103,7 @@ def _unstated(job: Job, stated: Brief) -> list[int]:
     for at, (attribute, value) in enumerate(job.pairs):
         by_name = is_title(attribute) or is_kind(attribute) or is_maker(attribute)
         by_name |= standard_name(attribute) in _STATED_BY_NAME
-        if by_name and any(occurrences(name, value) for name in names):
+        if by_name and any(occurrences(name, without_full_stop(value)) for name in names):
             done.add(at)
     attributes = [attribute_name(attribute) for attribute, _ in job.pairs]
     partial = {name for at, name in enumerate(attributes) if at not in done} - INDEPENDENT

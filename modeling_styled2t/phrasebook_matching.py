@@ -9,16 +9,21 @@ from .listing_attributes import FEATURE, INGREDIENT, MATERIAL, QUALITY, standard
 from .listing_facts import Fact, is_qualified
 from .phrasebook import BUILT_IN, Entry, Key, Phrasebook, key_of
 from .text_lexicon import COLOURS
+from .text_mentions import occurrences
 from .text_pairs import BENEFIT, USE, Pair, is_kind, is_maker, is_title
 
 _MOST_BENEFITS, _LONGEST_KEY = 2, 5
+_SHORT_TITLE = 8  # words
 _OPAQUE_TITLE = 3  # words; a longer title that lacks the type's noun may name something else
 _CLOTHING = frozenset("tops dresses bottoms outerwear underwear sleepwear swimwear socks".split())
 _WEARERS = frozenset(key_of("men mens women womens ladies unisex"))
 _SOLD_IN_PAIRS = frozenset({"footwear", "socks", "earring", "glove", "mitten", "cufflink"})
 _SEGMENT = re.compile(r"(?i) [-–—|/] |[,|;:(\[]| (?:with|w/|for|in|by|from|featuring) ")
 _TRAILING = (COLOURS - {"tan", "cream", "olive", "orange", "lavender", "mustard"}) | frozenset(
-    key_of("pack pair of x xs s m l xl small medium large size ml oz fl g kg cm mm inch count ct")
+    key_of(
+        "set pack pair duo trio bundle collection assortment of x xs s m l xl small medium large "
+        "size ml oz ounce fl g kg cm mm inch count ct piece pro max plus"
+    )
 )
 # Next to one of these, a key names a look, a colour or something absent.
 _IMITATING = frozenset(
@@ -131,6 +136,8 @@ def _hinted_families(pairs: Sequence[Pair], title: Key, book: Phrasebook) -> set
     """Of all tops, only clothes are made of lace or sold in XS."""
     if any(standard_name(n) == "size" and re.search(r"\bX+[SL]\b", v) for n, v in pairs):
         return set(_CLOTHING)
+    if len(title) > _SHORT_TITLE:  # among many keywords, some key of any family turns up
+        return set()
     found = (book.benefits[title[start:end]] for start, end in _keys_in(title[:-1], book.benefits))
     return _families([entry for entries in found for entry in entries if entry.in_titles])
 
@@ -160,7 +167,7 @@ def find_kind(pairs: Sequence[Pair], book: Phrasebook) -> Kind | None:
     elif by_type and by_type.entry and not entries:
         named = key_of(by_type.entry.wording)[-1] in words
         opaque = len(words) <= _OPAQUE_TITLE and not named  # and so not a "Tent Peg" under Tents
-        keywords = named and len(words) > 2 * _OPAQUE_TITLE + 2 and " for " not in title.lower()
+        keywords = named and len(words) > _SHORT_TITLE and " for " not in title.lower()
         kind = by_type if opaque or keywords else Kind(by_type.family)
     elif len(evidence) == 1 and types and not entries:
         kind = Kind(min(evidence))
@@ -198,7 +205,7 @@ def _in_title(pairs: Sequence[Pair], kind: Kind, book: Phrasebook) -> Iterator[E
         if is_maker(name) or standard_name(name) in ("colour", "scent", "flavour"):
             title = re.sub(rf"(?i)\b{re.escape(value)}\b", "-", title)
     declared = {standard_name(name) for name, _ in pairs} & {MATERIAL, INGREDIENT}
-    itself = key_of(kind.entry.wording) if kind.entry else ()
+    itself = key_of(kind.entry.wording if kind.entry else title)
     for entry in _benefit_entries(title, kind.family, book):
         is_product = key_of(entry.subject)[-1:] == itself[-1:]
         if entry.in_titles and entry.entry not in declared and not is_product:
@@ -220,7 +227,7 @@ def find_phrases(
     phrases, said = list[Phrase](), set[str]()
     title_words = set(key_of(next((value for name, value in pairs if is_title(name)), "")))
     for entry, origin in found:
-        is_use, subject = entry.entry == USE, book.in_own_terms(entry.subject)
+        is_use, subject = entry.entry == USE, book.in_own_terms(_subject(entry, origin))
         benefits = sum(phrase.pair[0] != USE for phrase in phrases)
         own = set() if is_use else set(key_of(subject)) - _LITTLE_WORDS
         fresh = [wording for wording in book.wordings(entry) if said.isdisjoint(key_of(wording))]
@@ -235,6 +242,13 @@ def find_phrases(
             Phrase(pair, subject, entry.source, origin.index if origin and named else None)
         )
     return phrases
+
+
+def _subject(entry: Entry, fact: Fact | None) -> str:
+    """A material keeps the shop's word for it: "cowhide" stays, though its entry is leather's."""
+    if fact and entry.entry == MATERIAL and not occurrences(fact.pair[1], entry.subject):
+        return entry.wording if occurrences(fact.pair[1], entry.wording) else entry.subject
+    return entry.subject
 
 
 def _is_about(entry: Entry, fact: Fact) -> bool:

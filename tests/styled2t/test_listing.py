@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 import tonewright
 from modeling_styled2t.listing_brief import Item, plain_brief
 from modeling_styled2t.listing_details import details_of, listing_text, running_text
-from modeling_styled2t.listing_facts import name_in_prose, standard_facts, trained_facts
+from modeling_styled2t.listing_facts import standard_facts, trained_facts
+from modeling_styled2t.listing_names import name_in_prose
 from modeling_styled2t.listing_writer import Draft, Job, write_listings
 from modeling_styled2t.text_mentions import coverage
 from modeling_styled2t.text_pairs import as_pairs, flag_of
@@ -108,16 +109,22 @@ def test_a_data_set_s_model_gets_what_it_learned():
 
 
 @pytest.mark.parametrize(
-    ("title", "has_kind", "expected"),
+    ("title", "noun", "expected"),
     [
-        ("Tarn Mug", True, "Tarn Mug"),
-        ("9CT GOLD RING WITH USB", True, "9CT Gold Ring with USB"),
-        ("Fen Beard Wax - Dark Black - Medium Hold - One Ounce", True, "Fen Beard Wax"),
-        ("Fen mild daily soft foam face wash men women dry oily skin", True, None),
+        ("925 silver bangle.", "bangle", "925 silver bangle"),
+        ("9CT GOLD BAR WITH USB", None, "9ct Gold Bar with USB"),
+        ("Fen Beard Wax - Dark Black - Medium Hold - One Ounce", "wax", "Fen Beard Wax"),
+        ("Own Brand - Fen Steel Cut Oats, 25 Ounce", "oats", "Fen Steel Cut Oats"),
+        ("Fen mild daily soft foam face wash men women dry oily skin", "face wash", None),
+        (
+            "Fen Made Hair, Skin & Nails Gummies, 90 Count",
+            None,
+            "Fen Made Hair, Skin & Nails Gummies",
+        ),
     ],
 )
-def test_a_keyword_title_is_no_name(title, has_kind, expected):
-    assert name_in_prose(title, has_kind) == expected
+def test_a_keyword_title_is_no_name(title, noun, expected):
+    assert name_in_prose(title, noun) == expected
 
 
 def listing_of(*texts, pairs=FEN, **options):

@@ -68,7 +68,7 @@ class FastCopy(_Fast, pipeline_styled2t.StyleD2TPipeline):
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(batch_size=_BATCH_SIZE, **kwargs)
         self.guessing = True
-        self._counts: dict[str, NextTokenCounts] = {}
+        self.guess_counts: dict[str, NextTokenCounts] = {}
 
     @cached_property
     def _free(self) -> Tensor:
@@ -103,7 +103,7 @@ class FastCopy(_Fast, pipeline_styled2t.StyleD2TPipeline):
         tensors = [inputs[name] for name in GUARD_INPUTS] if options.guard else []
         guard = DecodingGuard(*tensors, end=None) if tensors else None  # type: ignore[misc]
         memory, rows = self._encode(inputs, voice), []
-        counts = self._counts.setdefault(voice.name, {})
+        counts = self.guess_counts.setdefault(voice.name, {})
         start = [self.model.config.decoder_start_token_id, self.processor.tokenizer.cls_token_id]
         for at, pairs in enumerate(products):
             guesser = Guesser(counts, self._values(pairs), start[1:]) if self.guessing else None
