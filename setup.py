@@ -31,6 +31,7 @@ setup(
         "defusedxml>=0.7,<0.8",  # openpyxl uses it, when present, against XML bombs
         "evaluate>=0.4.6,<0.5",
         "filelock>=3.32,<4",
+        "feedparser>=6.0.11,<7",
         "networkx>=3.2,<4",
         "onnx>=1.17,<2",
         "onnxruntime>=1.20,<2",

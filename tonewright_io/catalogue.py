@@ -1,7 +1,7 @@
 """Read a catalogue file into products, whatever shop it came from."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from pathlib import Path
 
@@ -10,9 +10,12 @@ from .descriptions.mining import mine_facts
 from .errors import InputError
 from .fields import Column, Field
 from .formats.rows import column_key
-from .notices import Notice
+from .notices import Notice, set_aside_notice
 from .products import Product, Selection, is_placeholder, tidy_pairs
 from .shops import PLATFORMS, plain
+from .shops.bookkeeping import is_private
+from .shops.layout_reader import LayoutReader
+from .shops.mapping import read_mapping
 from .shops.platform import RawProduct, Reading
 from .spool import Spool
 from .tables import Table, read_table
@@ -57,32 +60,47 @@ def read_catalogue(
     *,
     facts_from_description: bool = False,
     sheet: str | None = None,
+    mapping: str | Path | None = None,
 ) -> list[Product]:
     """Every product in the file, in order. One that cannot be used carries its `error`."""
-    table = read_table(path, sheet)
-    return list(open_catalogue(table, Selection(include, exclude), facts_from_description).products)
+    table, selection = read_table(path, sheet), Selection(include, exclude)
+    return list(open_catalogue(table, selection, facts_from_description, mapping).products)
 
 
-def open_catalogue(table: Table, selection: Selection, mine: bool = False) -> Catalogue:
+def open_catalogue(
+    table: Table, selection: Selection, mine: bool = False, mapping: str | Path | None = None
+) -> Catalogue:
     """As `read_catalogue`, with notices, and in memory that does not grow with the file.
 
-    With `mine`, the facts of each old description join the product's pairs.
+    With `mine`, the facts of each old description join the product's pairs. `mapping` names a
+    file that describes the table's layout.
     """
-    platform = next((platform for platform in PLATFORMS if platform.recognises(table)), None)
-    reading = platform.read(table, selection) if platform else plain.read(table, selection)
-    products = Spool(_product(raw, reading, table.name, mine) for raw in reading.products)
+    selection = replace(selection, hidden=table.hidden_columns)
+    if mapping:
+        reading = LayoutReader(read_mapping(mapping, table), table, selection).read()
+    else:
+        read = next((each.read for each in PLATFORMS if each.recognises(table)), plain.read)
+        reading = read(table, selection)
+    shown = (raw for raw in reading.products if not all(row.is_hidden for row in raw.rows))
+    products = Spool(_product(raw, reading, table.name, mine) for raw in shown)
     _check_columns(table, selection)
     if not products:
-        raise InputError(f"{table.name} has only variants of other products. Add their parents.")
-    return Catalogue(table, products, reading, (*table.notices, *reading.notices))
+        raise InputError(
+            f"{table.name} has only hidden rows, or only variants. Show or add their products."
+        )
+    private = [c for c in table.columns if c in table.filled_columns and is_private(c)]
+    set_aside = set_aside_notice([c for c in private if not selection.wants(c, usually=False)])
+    return Catalogue(table, products, reading, (*table.notices, *(reading.notices or set_aside)))
+
+
+def _stored(raw: RawProduct, column: Column) -> str:
+    names = filter(None, (column.replaces, column.name))
+    return next((row.as_typed(name) for name in names for row in raw.rows if row.get(name)), "")
 
 
 def _product(raw: RawProduct, reading: Reading, file: str, mine: bool) -> Product:
-    stored = {
-        field: next((row.as_typed(column.name) for row in raw.rows if row.get(column.name)), "")
-        for field, column in reading.columns.items()
-    }
-    old = {field: reading.decode(cell.strip()) for field, cell in stored.items()}
+    stored = {field: _stored(raw, column) for field, column in reading.columns.items()}
+    old = {field: reading.columns[field].decode(cell.strip()) for field, cell in stored.items()}
     old = {field: "" if is_placeholder(cell) else cell for field, cell in old.items()}
     pairs, error = [] if raw.error else tidy_pairs(raw.facts), raw.error
     if mine and not error and len(pairs) <= MOST_PAIRS:

@@ -1,5 +1,6 @@
 """The texts that a shop holds for a product, beside its facts."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -19,3 +20,6 @@ class Column:
     name: str
     is_html: bool = False
     longest: int | None = None  # characters, where the platform's importer has a limit
+    decode: Callable[[str], str] = str  # undoes the platform's escapes in a cell
+    encode: Callable[[str], str] | None = None  # applies them, where its importer needs that
+    replaces: str | None = None  # a column that holds the old text, and is emptied for this one

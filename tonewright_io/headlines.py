@@ -1,4 +1,4 @@
-"""Read headlines from a text file, one a line, or from a column of a table."""
+"""Read headlines from a text file, one a line, from a column of a table, or from a news feed."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -10,9 +10,10 @@ from .descriptions.blocks import plain_text
 from .errors import InputError
 from .formats.lines import Lines
 from .formats.text import Source, decoded
-from .tables import TABLE_SUFFIXES, Table, as_table, is_binary, is_json, read_table
+from .tables import TABLE_SUFFIXES, Table, as_table, is_binary, is_json, is_markup, read_table
 
 _COLUMNS = ("headline", "title", "plain", "text", "source", "headlines", "post_title", "subject")
+_SUMMARIES = ("summary", "description", "lede", "standfirst", "excerpt", "post_excerpt")
 
 
 @dataclass(frozen=True)
@@ -21,6 +22,7 @@ class Headline:
     text: str
     error: str | None = None
     rows: tuple[int, ...] = field(default=(), compare=False)
+    summary: str = ""  # the story's lede, as plain text
 
 
 def headline_table(
@@ -28,6 +30,11 @@ def headline_table(
 ) -> Table:
     """A text file becomes a table of one column, with a row for every line, empty ones too."""
     source = path if isinstance(path, Source) else Source(path)
+    if is_markup(source):
+        from .formats.news_feed import NewsFeed  # feedparser is slow to import
+
+        feed = NewsFeed(source)
+        return as_table(source, feed, feed.rows())
     if column or sheet or is_binary(source) or source.suffix in TABLE_SUFFIXES:
         return read_table(source, sheet)
     text = decoded(source)
@@ -64,15 +71,27 @@ def headline_column(table: Table, asked: str | None) -> str:
     )
 
 
-def read_headlines(path: str | Path, column: str | None = None) -> list[Headline]:
+def summary_column(table: Table, asked: str | None = None, headlines: str = "") -> str | None:
+    """The column that the user named, or else one such as `summary`, if the table has one."""
+    return find_column(table, asked, [name for name in _SUMMARIES if name != headlines])
+
+
+def read_headlines(
+    path: str | Path, column: str | None = None, summary: str | None = None
+) -> list[Headline]:
     """Every row in order, less HTML tags. The id is the column `id`, else the row's number."""
     table = headline_table(path, column)
-    return list(table_headlines(table, headline_column(table, column)))
+    name = headline_column(table, column)
+    return list(table_headlines(table, name, summary_column(table, summary, name)))
 
 
-def table_headlines(table: Table, column: str) -> Iterator[Headline]:
-    for row in table.rows:
+def table_headlines(table: Table, column: str, summary: str | None = None) -> Iterator[Headline]:
+    """`summary` is the column from `summary_column`. A workbook's hidden rows are left out."""
+    for row in (row for row in table.rows if not row.is_hidden):
         cell, error = row.get(column), row.error
         if not isinstance(cell, str):
             cell, error = "", f"{table.name}, line {row.line}: {column} is not text. Mend that row."
-        yield Headline(row.text("id") or str(row.number), plain_text(cell), error, (row.number,))
+        lede = plain_text(row.text(summary)) if summary else ""
+        yield Headline(
+            row.text("id") or str(row.number), plain_text(cell), error, (row.number,), lede
+        )

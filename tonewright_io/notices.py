@@ -1,5 +1,6 @@
 """Things that a user should know about a file, though they stop nothing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 
@@ -12,7 +13,6 @@ class NoticeKind(StrEnum):
     HIDDEN_ROWS = "hidden rows"
     UNCALCULATED_FORMULAS = "uncalculated formulas"
     COLUMNS_SET_ASIDE = "columns set aside"
-    SKIPPED_PRODUCTS = "skipped products"
     HIDDEN_BY_STORE_VIEW = "hidden by a store view"
     FORMULAS_KEPT = "formulas kept"
     HOW_TO_IMPORT = "how to import"
@@ -39,6 +39,15 @@ _OPTIONS = {
 }
 
 
-def listed(names: tuple[str, ...], most: int = 30) -> str:
+def listed(names: Sequence[str], most: int = 30) -> str:
     """Names for a message, with a count in place of those past the limit."""
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" * (len(names) > most))
+
+
+def notice_of(kind: NoticeKind, lead: str, names: Sequence[str]) -> list[Notice]:
+    """A notice that lists the names, if there are any."""
+    return [Notice(kind, f"{lead}: {listed(names)}.", tuple(names))] if names else []
+
+
+def set_aside_notice(columns: Sequence[str]) -> list[Notice]:
+    return notice_of(NoticeKind.COLUMNS_SET_ASIDE, "Set aside, and not published", columns)

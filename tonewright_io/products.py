@@ -56,11 +56,12 @@ class Selection:
 
     include: Sequence[str] = ()
     exclude: Sequence[str] = ()
+    hidden: Sequence[str] = ()  # columns that are facts only if included
     seen: set[str] = field(default_factory=set, compare=False)  # every name decided on so far
 
     def wants(self, *names: str, usually: bool) -> bool:
         """Decide for a column, which may go by several names."""
-        if not self.include and not self.exclude:
+        if not self.include and not self.exclude and not self.hidden:
             return usually
         self.seen.update(names)
         keys = set(map(column_key, names))
@@ -68,7 +69,9 @@ class Selection:
         def named_in(columns: Sequence[str]) -> bool:
             return not keys.isdisjoint(filter(None, map(column_key, columns)))
 
-        return not named_in(self.exclude) and (usually or named_in(self.include))
+        return not named_in(self.exclude) and (
+            (usually and not named_in(self.hidden)) or named_in(self.include)
+        )
 
 
 def is_placeholder(value: str) -> bool:

@@ -6,7 +6,6 @@ from fractions import Fraction
 from itertools import pairwise
 
 _SHORTEST_RANGE = 5
-_STEPS = (Fraction(1, 2), Fraction(1), Fraction(2))  # the steps that a shopper assumes
 _NUMERIC = re.compile(r"(?P<scale>[^\W\d_]+ ?)?(?P<whole>\d{1,3})(?P<half>[.,]5| 1/2|½)?")
 _ONE_SIZE = re.compile(r"(?i)^(?:o/?s|osfa|osfm)$")
 _NATIONS = frozenset("italian french german european spanish japanese british american".split())
@@ -26,16 +25,18 @@ def _place(size: str) -> tuple[str | None, Fraction] | None:
     return None
 
 
-def _run_length(places: Sequence[Fraction], steps: Sequence[Fraction]) -> int:
-    """How many of the first places follow one another at one of the usual steps."""
-    gaps = [later - earlier for earlier, later in pairwise(places)]
-    if not gaps or gaps[0] not in steps:
-        return 1
-    return 1 + next((index for index, gap in enumerate(gaps) if gap != gaps[0]), len(gaps))
+def _run_length(places: Sequence[Fraction], step: Fraction) -> int:
+    """How many of the first places follow one another at this step."""
+    gaps = (later - earlier for earlier, later in pairwise(places))
+    return next((count for count, gap in enumerate(gaps, 1) if gap != step), len(places))
 
 
 def tidy_sizes(sizes: Sequence[str]) -> list[str]:
-    """Sort each scale's sizes and join their runs. A range never covers a size that is missing."""
+    """Sort each scale's sizes and join their runs.
+
+    A range never covers a size that is missing. Numbers join only if they go by halves, since
+    "7 to 11" would promise a 7.5.
+    """
     scales: dict[object, list[tuple[Fraction, str]]] = {}
     for index, size in enumerate(dict.fromkeys(_ONE_SIZE.sub("One Size", s) for s in sizes)):
         scale, place = _place(size) or (index, Fraction(0))
@@ -43,10 +44,10 @@ def tidy_sizes(sizes: Sequence[str]) -> list[str]:
     result: list[str] = []
     for key, members in scales.items():
         members.sort(key=lambda member: member[0])
-        steps = [Fraction(1)] if key is None else _STEPS
+        step = Fraction(1) if key is None else Fraction(1, 2)
         scale, start = key if isinstance(key, str) else "", len(result)
         while members:
-            length = _run_length([place for place, _ in members], steps)
+            length = _run_length([place for place, _ in members], step)
             if length < _SHORTEST_RANGE:
                 result.append(members.pop(0)[1])
                 continue

@@ -7,6 +7,7 @@ from pathlib import Path
 from .errors import InputError
 from .formats.delimited import Delimited
 from .formats.json_records import JsonRecords
+from .formats.product_feed import ProductFeed
 from .formats.rows import MOST_COLUMNS, Document, Row, Table
 from .formats.text import Source, Text, decoded
 from .spool import Spool
@@ -21,11 +22,15 @@ _OTHER_FORMATS = {
     b"%PDF": "a PDF. Give the table as CSV or xlsx",
 }
 _JSON = re.compile(r'\s*(?:```\w*\s+)?(?:\{\s*["}]|\[\s*[\[{\]])')
-_MARKUP = re.compile(r"(?i)\s*<(?:\?xml|!doctype|html|table)\b")
+_MARKUP = re.compile(rb"(?i)[\s\xef\xbb\xbf\xfe\xff]*<(?:\?xml|!doctype|html|table|rss|feed|rdf)\b")
 
 
 def is_binary(source: Source) -> bool:
     return source.head.startswith((_XLSX, _PARQUET, *_OTHER_FORMATS))
+
+
+def is_markup(source: Source) -> bool:
+    return bool(_MARKUP.match(source.head.replace(b"\0", b"")))
 
 
 def is_json(text: Text) -> bool:
@@ -34,7 +39,7 @@ def is_json(text: Text) -> bool:
 
 
 def read_table(path: str | Path | Source, sheet: str | None = None) -> Table:
-    """Read CSV, TSV, xlsx, JSON, JSON Lines or Parquet. `-` is standard input.
+    """Read CSV, TSV, xlsx, JSON, JSON Lines, Parquet or a product feed. `-` is standard input.
 
     The rows wait in a temporary file, so a table of any length takes little memory.
     """
@@ -54,21 +59,29 @@ def read_table(path: str | Path | Source, sheet: str | None = None) -> Table:
 
         parquet = Parquet(source)
         return as_table(source, parquet, parquet.rows())
+    if is_markup(source):
+        if b"base.google.com/ns" not in source.head.replace(b"\0", b""):
+            raise InputError(
+                f"{source.name} is HTML, or XML that is no Google product feed. "
+                "Save it as CSV or xlsx."
+            )
+        feed = ProductFeed(source)
+        return as_table(source, feed, feed.rows())
     text = decoded(source)
     if not text.head().strip():
         raise InputError(f"{source.name} is empty. Give a file with a header and at least one row.")
-    if _MARKUP.match(text.head()):
-        raise InputError(f"{source.name} is HTML or XML. Save it as CSV or xlsx.")
     document = JsonRecords(text) if is_json(text) else Delimited(text)
     return as_table(source, document, document.rows())
 
 
 def as_table(source: Source, document: Document, rows: Iterable[Row]) -> Table:
     columns: dict[str, object] = {}
+    filled: set[str] = set()
 
     def surveyed() -> Iterator[Row]:
         for row in rows:
             columns.update(row.cells)
+            filled.update(column for column, cell in row.cells if cell not in ("", None))
             if len(columns) > MOST_COLUMNS:
                 raise InputError(
                     f"{source.name}, line {row.line}: more than the limit of {MOST_COLUMNS:,} "
@@ -81,4 +94,4 @@ def as_table(source: Source, document: Document, rows: Iterable[Row]) -> Table:
         raise InputError(f"{source.name} has no rows of data. Add at least one below the header.")
     if all(row.error for row in spool):
         raise InputError(f"No row could be read. {next(iter(spool)).error}")
-    return Table(source, spool, list(columns), document, source.digest())
+    return Table(source, spool, list(columns), document, source.digest(), frozenset(filled))

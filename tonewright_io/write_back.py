@@ -20,10 +20,12 @@ from .atomic import replacing
 from .catalogue import Catalogue
 from .errors import InputError
 from .fields import Field
+from .formats.grid import GridDocument, column_names
 from .formats.new_table import write_new_table
 from .formats.rows import Table
 from .notices import Notice, NoticeKind
 from .products import Product
+from .shops.columns import matching
 from .spool import scratch_database
 
 Change = tuple[Product, Mapping[Field, str]]
@@ -32,18 +34,21 @@ RowChange = tuple[Sequence[int], Mapping[str, str]]  # row numbers, and new cell
 
 def stored_cell(catalogue: Catalogue, product: Product, field: Field, text: str) -> str:
     """The text as the file must hold it. A ValueError says why it cannot; check before writing."""
-    column, encode = catalogue.columns[field], catalogue.reading.encode
+    column = catalogue.columns[field]
     if column.longest and len(text) > column.longest:
         raise ValueError(
             f"{catalogue.platform} takes {column.longest:,} characters in {column.name}, "
             f"and this text has {len(text):,}"
         )
     old = product.old[field] if field is Field.DESCRIPTION else ""
-    before, found, after = text.partition(old) if old else (text, "", "")
-    # The shop's own text goes back exactly as it was stored, with its escapes and spaces.
-    cell = encode(before) + (product.stored_description if found else "") + encode(after)
-    stored = catalogue.table.document.cell(cell, column.is_html)
-    return stored.removeprefix("'") if found and not before and cell[0] != "'" else stored
+    starts_as_before = bool(old) and text.startswith(old)
+    if column.encode:
+        text = column.encode(text)
+    elif old:  # the shop's own text goes back exactly as it was stored, with its escapes and spaces
+        text = text.replace(old, product.stored_description, 1)
+    cell = catalogue.table.document.cell(text, column.is_html)
+    # A description that began with a dash is not made safer by an apostrophe, only changed.
+    return cell.removeprefix("'") if starts_as_before and text[0] != "'" else cell
 
 
 def write_catalogue(catalogue: Catalogue, output: Path, changes: Iterable[Change]) -> list[Notice]:
@@ -66,7 +71,7 @@ def write_import_file(
 ) -> list[Notice]:
     """Only the changed products, and only the columns that the platform's importer needs.
 
-    Stock and prices are left out, so importing it cannot roll them back.
+    Stock and prices are left out wherever the importer allows it, so that they cannot roll back.
     """
     table, importer = catalogue.table, catalogue.reading.importer
     if importer is None:
@@ -79,28 +84,38 @@ def write_import_file(
                 yield product.rows, cells
 
     with _indexed(by_row(), keep_empty=True) as index, replacing(output) as partial:
-        written = index.columns or [catalogue.columns[Field.DESCRIPTION].name]
-        wanted = dict.fromkeys([*importer.columns, *importer.constants, *written])
-        columns = [
-            *(c for c in table.columns if c in wanted),
-            *(c for c in wanted if c not in table.columns),
-        ]
-        # An importer takes an empty cell as an order to erase, so other cells keep their values.
-        rows = (
-            {name: row.as_typed(name) for name in columns} | {**importer.constants, **cells}
-            for row in table.rows
-            if (cells := index.find(row.number)) is not None
-        )
-        write_new_table(table, partial, output.suffix.lower(), columns, rows, importer.delimiter)
+        own = catalogue.columns[Field.DESCRIPTION]
+        written = [name for name in index.columns if name != own.replaces] or [own.name]
+        copied = {*matching(importer.columns, table.columns), *written}
+        header = table.document.header if isinstance(table.document, GridDocument) else None
+        template = header if importer.keeps_template else None
+        columns = column_names(template) if template else [c for c in table.columns if c in copied]
+        columns += [name for name in [*written, *importer.constants] if name not in columns]
+
+        def rows() -> Iterator[list[str]]:
+            # An importer may take an empty cell as an order to erase, so cells keep their values.
+            for row in table.rows:
+                if (cells := index.find(row.number)) is not None:
+                    cells = {name: row.as_typed(name) for name in copied} | {
+                        **importer.constants,
+                        **cells,
+                    }
+                    yield [cells.get(name, "") for name in columns]
+
+        top = [*template.above, columns, *template.below] if template else [columns]
+        delimiter = importer.delimiter or getattr(table.document, "delimiter", ",")
+        write_new_table(partial, output.suffix.lower(), delimiter, top, rows())
     return [Notice(NoticeKind.HOW_TO_IMPORT, importer.advice)]
 
 
 def _cells(catalogue: Catalogue, product: Product, texts: Mapping[Field, str]) -> dict[str, str]:
-    return {
-        catalogue.columns[field].name: stored_cell(catalogue, product, field, text)
-        for field, text in texts.items()
-        if text and text != product.old[field]
-    }
+    cells = {}
+    for field, text in texts.items():
+        if text and text != product.old[field]:
+            column = catalogue.columns[field]
+            cells[column.name] = stored_cell(catalogue, product, field, text)
+            cells |= {column.replaces: ""} if column.replaces else {}
+    return cells
 
 
 @dataclass(frozen=True)

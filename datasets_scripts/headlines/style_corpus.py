@@ -44,7 +44,11 @@ def read_examples(
     path: Path, column: str | None = None, engagement: str | None = None
 ) -> Iterator[Example]:
     source, name = Source(path), str(path)
-    if not is_binary(source) and _RATED.match((text := decoded(source)).head()):
+    if not is_binary(source) and _RATED.match(source.head.decode("utf-8-sig", "ignore")):
+        try:
+            text = decoded(source)
+        except InputError:  # the set is published in this encoding
+            text = decoded(Source(path, "cp1252"))
         yield from _informal_sentences(path, "".join(text.lines()))
         return
     table = headline_table(source, column)

@@ -188,10 +188,11 @@ def test_an_unreadable_file_gives_one_message_and_status_2(tmp_path, capsys, con
     [
         ("7|7.5|8|8.5|9", "7 to 9"),
         ("48|50|52|46", "46|48|50|52"),
-        ("35.5|36|37|38|39|40", "35.5|36 to 40"),
+        ("35.5|36|37|38|39|40", "35.5|36|37|38|39|40"),
         ("36|37|38|40|41", "36|37|38|40|41"),
         ("10|20|30|40|50", "10|20|30|40|50"),
-        ("UK 6|UK 8|UK 10|UK 12|UK 14", "UK 6 to 14"),
+        ("UK 6|UK 6.5|UK 7|UK 7.5|UK 8|UK 10", "UK 6 to 8|UK 10"),
+        ("4|6|8|10|12", "4|6|8|10|12"),
         ("X Small|Small|Medium|Large|X-Large", "X Small to X-Large"),
         ("S|M|L|XL|2XL|4XL", "S to 2XL|4XL"),
         ("32B|32C|One Size", "32B|32C|One Size"),
@@ -201,14 +202,13 @@ def test_five_consecutive_sizes_become_a_range(sizes, expected):
     assert tidy_sizes(sizes.split("|")) == expected.split("|")
 
 
-@given(st.lists(st.integers(0, 14), unique=True))
-def test_ranges_neither_lose_nor_invent_a_size(sizes):
+@given(st.lists(st.integers(0, 20), unique=True))
+def test_ranges_neither_lose_nor_invent_a_size(halves):
     covered = set()
-    for entry in tidy_sizes(list(map(str, sizes))):
+    for entry in tidy_sizes([f"{half / 2:g}" for half in halves]):
         low, _, high = entry.partition(" to ")
-        span = set(range(int(low), int(high or low) + 1))
-        covered |= span if span <= set(sizes) else set(sorted(span)[::2])
-    assert covered == set(sizes)
+        covered |= set(range(int(float(low) * 2), int(float(high or low) * 2) + 1))
+    assert covered == set(halves)
 
 
 CELL = st.text('ab0.,;"|é ', min_size=1).map(lambda text: f"x{'_'.join(text.split(' '))}")

@@ -5,12 +5,13 @@ from conftest import shared
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tonewright_io.catalogue import is_shop_export, open_catalogue, read_catalogue
+from tonewright_io.catalogue import is_shop_export, read_catalogue
 from tonewright_io.descriptions.blocks import plain_lines, plain_text
 from tonewright_io.descriptions.markup import as_html
 from tonewright_io.notations import parse_advertisegen, parse_assignments, parse_slots
-from tonewright_io.products import Selection, tidy_pairs
-from tonewright_io.shops.facts import is_bookkeeping, split_list
+from tonewright_io.products import tidy_pairs
+from tonewright_io.shops.bookkeeping import is_bookkeeping
+from tonewright_io.shops.cell_values import split_list
 from tonewright_io.tables import read_table
 
 WOO = r"""ID,Type,SKU,Name,Description,Weight (kg),Width (cm),Regular price,Categories,Parent,Attribute 1 name,Attribute 1 value(s),Attribute 1 visible,Attribute 2 name,Attribute 2 value(s),Attribute 2 visible,Meta: fabric
@@ -99,16 +100,6 @@ def test_shopify_s_products_json(read):
     options = [{"name": "Color", "values": ["Red"]}, {"name": "Title", "values": ["Field Book"]}]
     book = {"id": 5, "title": "Field Notes", "handle": "n", "body_html": "", "options": options}
     assert read(json.dumps({"products": [book]}), "a.json") == {"n": "title=Field Notes; Color=Red"}
-
-
-def test_a_localised_export_keeps_only_its_facts(read, tmp_path):
-    rows = "ID;Typ;Artikelnummer;Name;Veröffentlicht;Beschreibung;Steuerstatus;Vorrätig?;Lager;"
-    rows += "Gewicht (kg);Bilder;Attribut 1 Name;Attribut 1 Wert(e)\n"
-    rows += "7;simple;k-1;Krug;1;Alt.;taxable;1;40;0,5;https://shop.example/k.jpg;Farbe;Rot, Blau\n"
-    assert read(rows) == {"7": "Name=Krug; Gewicht (kg)=0,5; Farbe=Rot; Farbe=Blau"}
-    (notice,) = open_catalogue(read_table(tmp_path / "shop.csv"), Selection()).notices
-    assert "Typ, Artikelnummer, Veröffentlicht, Steuerstatus, Vorrätig?, Lager" in notice.message
-    assert "Lager=40" in read(rows, include=["lager"])["7"]
 
 
 def test_an_unknown_export_s_options_and_categories(read):

@@ -18,6 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     voice("--reference", action="append", metavar="TEXT", help="a text in the wanted voice")
     add("--include", action="append", default=[], metavar="COLUMN", help="state this column too")
     add("--exclude", action="append", default=[], metavar="COLUMN", help="leave this column out")
+    add("--mapping", metavar="FILE", help="a YAML file that says how to read an unknown layout")
     flag("--keep-order", help="state the facts in the file's order")
     flag("--only-missing", help="keep the descriptions that exist")
     flag("--facts-from-description", help="rewrite the old description, and keep what is left")

@@ -19,7 +19,7 @@ def _for_model(default: Any = None) -> Any:
 # Every other option may change a text, and so must stay the same when a run is resumed.
 _FREE_ON_RESUME = ("model", "dry_run", "results", "overwrite", "resume", "report")
 _LISTS = ("ban", "reference", "include", "exclude", "skip", "fields")
-_FILES = ("phrasebook", "decisions")
+_FILES = ("phrasebook", "decisions", "mapping")
 WRITTEN_FIELDS = {own.replace("_", "-"): own for own in Field if own is not Field.KEYWORDS}
 
 
@@ -81,6 +81,7 @@ class DescribeOptions(Options):
     phrasebook: str | Path | Literal[False] | None = _for_model()
     include: Sequence[str] = ()
     exclude: Sequence[str] = ()
+    mapping: str | Path | None = None
     only_missing: bool = False
     facts_from_description: bool = False
     replace: bool = False

@@ -170,7 +170,20 @@ def parse_description(source: str) -> Description:
     tokens = tokenize(source)
     reader = _BlockReader(tokens)
     blocks, open_heading = _under_headings(reader.blocks)
-    traps = ("table", "ul", "ol", "a", "script", "style", "iframe", *_HEADING_TAGS, *_STRUCK_OUT)
+    traps = (
+        "table",
+        "ul",
+        "ol",
+        "li",
+        "b",
+        "strong",
+        "a",
+        "script",
+        "style",
+        "iframe",
+        *_HEADING_TAGS,
+        *_STRUCK_OUT,
+    )
     cut_short = any(
         t.kind is Kind.TEXT and re.search(r"<!--|<[/a-z][^<>]*$", t.source) for t in tokens
     )

@@ -147,7 +147,7 @@ def _ends_line(tokens: Sequence[Token], place: int, removed: Collection[int]) ->
 def is_content(token: Token) -> bool:
     """Whether it is text, or markup that is more than layout: an image, a link, a comment."""
     if token.kind is Kind.OPEN:
-        return token.tag not in BLOCK_TAGS and token.tag not in FORMATTING_TAGS
+        return token.tag == "table" or token.tag not in BLOCK_TAGS | FORMATTING_TAGS
     return token.kind is Kind.UNSEEN or (
         token.kind is Kind.TEXT and bool(visible_text(token.source))
     )

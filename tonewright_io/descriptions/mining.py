@@ -6,9 +6,11 @@ Other prose is not guessed at, because a refresh keeps it word for word.
 """
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
+from modeling_styled2t.listing_details import details_of
 from modeling_styled2t.text_lexicon import COLOURS, MATERIALS, stem, words
 from modeling_styled2t.text_mentions import occurrences
 from modeling_styled2t.text_pairs import Pair, attribute_name, is_kind, is_title
@@ -53,6 +55,7 @@ _NO_FEATURE = re.compile(
     r"(?i)\b(?:fits|suits|works|compatible|suitable|contains?|includes?|included|sold|free|safe"
     r"|toxic|harmful|hazard|warning|caution|danger\w*|flammable|allerg\w+|ages?|under|over|up to"
     r"|max\w*|min\w*|made|available|priced?|item|number|code|sku|ideal|perfect|great)\b"
+    r"|^[a-z]+[^su\W]s (?!(?:at|on|in|with|and|for|to|of|along|throughout)\b)"  # "softens heels"
     r"|[:;()\[\]{}|!]"
 )
 
@@ -84,7 +87,7 @@ def stated_fact(sentence: str) -> Pair | None:
         return (match[1].lower(), match[2]) if is_short and not is_direction(match[2]) else None
     if is_qualified(text):
         return None
-    if (match := _COMPOSITION.fullmatch(text)) and _FIBRES.intersection(words(text)[-1:]):
+    if (match := _COMPOSITION.fullmatch(text)) and _FIBRES.intersection(words(text)):
         return "material", match[1]
     if match := _ORIGIN.fullmatch(text):
         return "made in", match[1]
@@ -118,7 +121,9 @@ def _possession(text: str, pairs: Sequence[Pair]) -> str | None:
 
 def _list_entries(text: str) -> list[str]:
     parts = re.split(r", (?:and )?", text)
-    shares_a_word = re.search(r"\b(?:for|with|in|of|from|to|or)\b", text)  # "for cats, small dogs"
+    shares_a_word = re.search(
+        r"\b(?:for|with|in|of|from|to|or)\b|%", text
+    )  # "for cats, small dogs"
     is_list = all(" " in part for part in parts)  # "padded, adjustable straps" is none
     return parts if is_list and not shares_a_word else [text]
 
@@ -148,15 +153,21 @@ def title_of(pairs: Sequence[Pair]) -> str:
 
 def _block_facts(block: Block, following: str, pairs: Sequence[Pair]) -> list[list[Pair]]:
     own = list(sentences(block.text))
-    runs_on = following[:1].islower() and block.text[:1].isupper() and block.text[-1] not in ".!"
+    runs_on = (
+        following[:1].islower() and not block.text[:1].islower() and block.text[-1] not in ".!"
+    )
+    runs_on |= bool(re.search(r"(?:\b(?:and|or|with|of)|[,&])$", block.text))
     if block.role is Role.HEADING or runs_on or not speaks_of_the_product(block, title_of(pairs)):
         return [[] for _ in own]
     found = [sentence_facts(sentence, pairs) for sentence in own]
-    # "Spare strap. Sold separately." A caveat may bear on any fragment beside it.
-    has_caveat = any(is_qualified(s) for s, facts in zip(own, found, strict=True) if not facts)
+    # In "Ingredients: oats. Natural casing.", the label may cover the second sentence too.
+    if any(": " in one and ": " not in other for one, other in pairwise(own)):
+        return [[] for _ in own]
+    # Features come only from a block that has nothing else: "Spare strap. Sold separately."
+    has_more = not all(found)
     # A lone line with no full stop may be a heading or a slogan.
     is_listed = block.role is Role.ITEM or block.text.endswith(".") or len(own) > 1
-    if has_caveat or not is_listed or block.role is Role.ROW or not block.is_plain:
+    if has_more or not is_listed or block.role is Role.ROW or not block.is_plain:
         return [[fact for fact in facts if fact[0] != FEATURE] for facts in found]
     return found
 
@@ -177,7 +188,7 @@ def mine_facts(description: str, pairs: Sequence[Pair]) -> list[Pair]:
 
     A column outranks the old description, which may be out of date.
     """
-    columns = {_kind(name) for name, _ in pairs} - {FEATURE, "care"}
+    columns = {_kind(name) for name, _ in [*pairs, *details_of(pairs)]} - {FEATURE, "care"}
     mined: list[Pair] = []
     for block in facts_by_block(description, pairs):
         for attribute, value in (fact for facts in block for fact in facts):
@@ -186,5 +197,8 @@ def mine_facts(description: str, pairs: Sequence[Pair]) -> list[Pair]:
             is_known |= any(value.lower() == v.lower() and len(v) > 3 for _, v in pairs)
             if not (is_known or is_title(attribute) or _kind(attribute) in columns):
                 mined.append((attribute, value))
+    # A label that returns with another value, as in a set of two rings, belongs to its place.
+    counts = Counter(name for name, _ in set(mined) if name not in (FEATURE, "care"))
+    mined = [pair for pair in mined if counts[pair[0]] < 2]
     order = {name: place for place, name in enumerate(dict(mined))}
     return sorted(dict.fromkeys(mined), key=lambda pair: order[pair[0]])

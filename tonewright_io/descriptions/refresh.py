@@ -107,10 +107,14 @@ def refresh(
             cell, text, cell != old, paragraph, tuple(listed), _lost(description, carried)
         )
     removed = {token for place in carried for token in description.blocks[place].tokens}
-    rest = markup.without(description.tokens, removed) if removed else old
+    rest = markup.without(description.tokens, removed)
     kept = parse_description(rest)
     statements = Statements(kept.blocks, pairs)
-    listed = [detail for detail in listed if not statements.has_line(*detail)]
+    listed = [
+        (label, value)
+        for label, value in listed
+        if not (statements.has_line(label, value) if label else occurrences(kept.text, value))
+    ]
     cell = _joined([listing_cell(paragraph, listed, as_html), rest], as_html)
     text = _joined([listing_text(paragraph, listed), kept.text], False)
     return Refreshed(cell, text, cell != old, paragraph, tuple(listed))
@@ -139,7 +143,8 @@ def _keep(
         cells = [listing_cell(paragraph, details, as_html), old]
         texts = [paragraph, our_text, description.text]
     else:
-        if details and description.open_heading:  # or they would read as part of "Not included"
+        # Our list must not read as part of one such as "Not included".
+        if details and parse_description(_joined([old, ours], as_html)).blocks[-1].headings:
             ours = _heading(description.open_heading, as_html) + ours
             our_text = f"{_OUR_HEADING}:\n{our_text}"
         cells, texts = [opening, old, ours], [paragraph, description.text, our_text]
@@ -152,7 +157,7 @@ def _keep(
 def _heading(level: int, as_html: bool) -> str:
     if not as_html:
         return f"{_OUR_HEADING}:\n"
-    if level > 6:
+    if not 0 < level <= 6:
         return f"<p><strong>{_OUR_HEADING}</strong></p>"
     return f"<h{level}>{_OUR_HEADING}</h{level}>"
 

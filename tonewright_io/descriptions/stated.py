@@ -51,6 +51,12 @@ def _spelling(line: str) -> str:
     return " ".join(line[bullet.end() if bullet else 0 :].lower().split()).rstrip(". ")
 
 
+def _withdraws(heading: str) -> bool:
+    """A sentence above a list, such as our own "It is not waterproof.", takes back nothing."""
+    is_whole = heading.endswith((".", "!")) and not re.search(r"\b(?:following|below)\b", heading)
+    return is_qualified(heading) and not is_whole
+
+
 def detail_line(label: str, value: str) -> str:
     return f"{label}: {value}" if label else value
 
@@ -76,7 +82,7 @@ class Statements:
             for text in sentences(block.text)
         ]
         # "Battery: AA" under "Not included" is no detail of the product.
-        unqualified = [b for b in visible if not any(map(is_qualified, b.headings))]
+        unqualified = [b for b in visible if not any(map(_withdraws, b.headings))]
         self._lines = {_spelling(block.text) for block in unqualified}
         self._lines |= {_spelling(text) for b in unqualified for text in sentences(b.text)}
 

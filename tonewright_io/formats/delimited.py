@@ -15,6 +15,7 @@ from .grid import (
     column_names,
     find_header,
     grid_rows,
+    is_repeated_header,
     is_row,
     names_columns,
     usual_width,
@@ -56,6 +57,11 @@ def _records(text: Text, delimiter: str) -> Iterator[Record]:
         cells = parse(feed(taken), strict=True)
         if not taken:
             return
+        # PHP does not double a quotation mark that follows a backslash.
+        if backslashes := cells is None and '\\"' in "".join(taken):
+            returned.extendleft(reversed(taken))
+            taken.clear()
+            cells = parse((raw.replace('\\"', '\\""') for raw in feed(taken)), strict=True)
         if cells is None:  # read the line alone, so that a stray quote swallows no other row
             returned.extendleft(reversed(taken[1:]))
             del taken[1:]
@@ -63,7 +69,7 @@ def _records(text: Text, delimiter: str) -> Iterator[Record]:
         raw = "".join(taken)
         skipped = FENCE.fullmatch(raw) or (line == 1 and _HINT.match(raw))
         trimmed = cells and [cell.strip() for cell in cells]
-        yield Record(line, [] if skipped else trimmed, raw, cells or ())
+        yield Record(line, [] if skipped else trimmed, raw, cells or (), backslashes)
         line += len(taken)
 
 
@@ -121,7 +127,7 @@ class Delimited:
                 if is_row(record, self.header):
                     number += 1
                     new = dict.fromkeys(added if record.cells else (), "") | dict(edits(number))
-                elif record.line >= self.header.line and not record.is_empty:
+                elif record.line == self.header.line or is_repeated_header(record, self.header):
                     new = {column: column for column in added}
                 stream.write(self._changed(record, names, added, new) if new else record.raw)
         return []
@@ -131,7 +137,7 @@ class Delimited:
     ) -> str:
         """The record with some cells replaced or added. The others keep their own quoting."""
         body, delimiter = record.raw.rstrip("\r\n"), self.delimiter
-        fields = _fields(body, delimiter)
+        fields = _fields(body, delimiter, record.has_backslash_quotes)
         if delimiter == _NEVER:
             delimiter = "\t" if self.suffixes == (".tsv",) else ","
             if delimiter in body and not body.lstrip().startswith('"'):
@@ -148,9 +154,10 @@ class Delimited:
         return delimiter.join(fields) + record.raw[len(body) :]
 
 
-def _fields(body: str, delimiter: str) -> list[str]:
+def _fields(body: str, delimiter: str, backslashes: bool = False) -> list[str]:
     """The cells of a record as written, split where `csv.reader` splits them."""
-    field = re.compile(rf'(?: *+"(?:[^"]++|"")*+(?:"|\Z))?[^{re.escape(delimiter)}]*')
+    inside = r'[^"\\]++|\\"?|""' if backslashes else '[^"]++|""'
+    field = re.compile(rf'(?: *+"(?:{inside})*+(?:"|\Z))?[^{re.escape(delimiter)}]*')
     fields, start = [], 0
     while start <= len(body) and (match := field.match(body, start)):
         fields.append(match[0])

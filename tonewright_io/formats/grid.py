@@ -6,12 +6,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from operator import itemgetter
+from typing import Protocol, runtime_checkable
 
 from ..notices import Notice, NoticeKind
 from .rows import Row, column_key
 
 SAMPLE_ROWS = 50
 _USUAL_COLUMNS = frozenset("title name productname handle sku headline description".split())
+_TEMPLATE_COLUMN = re.compile(r"(?:item_sku|item_name|feed_product_type|contribution_sku)\b")
 _TOTAL = re.compile(r"(?i)(?:grand |sub)?totals?:?|sum")
 _UNIT = re.compile(r"[(\[]?(?:[$€£¥%]|[mck]?[mg]|m?[lL]|in|lbs?|oz|pcs|USD|EUR|GBP)[)\]]?")
 
@@ -22,10 +24,27 @@ class Record:
     cells: list[str] | None  # None where a quotation mark is never closed
     raw: str = ""
     untrimmed: Sequence[str] = ()  # the cells, with any spaces at their ends
+    has_backslash_quotes: bool = False
 
     @property
     def is_empty(self) -> bool:
         return self.cells is not None and not any(self.cells)
+
+
+@dataclass(frozen=True)
+class Header(Record):
+    """A template, such as Amazon's, has rows of settings above its header and examples below it."""
+
+    above: Sequence[Sequence[str]] = ()
+    below: Sequence[Sequence[str]] = ()
+
+
+@runtime_checkable
+class GridDocument(Protocol):
+    """Delimited text or a workbook."""
+
+    @property
+    def header(self) -> Header | None: ...
 
 
 def usual_width(sample: Iterable[Record]) -> tuple[int, int]:
@@ -43,11 +62,30 @@ def names_columns(record: Record) -> bool:
     return any(column_key(cell) in _USUAL_COLUMNS for cell in record.cells or [] if len(cell) < 30)
 
 
-def find_header(sample: Sequence[Record]) -> Record | None:
+def _template_header(sample: Sequence[Record]) -> Header | None:
+    """Amazon's attribute names stand below rows of labels. The first row says where data starts."""
+    for record in sample[1:6]:
+        if sum(bool(_TEMPLATE_COLUMN.match(cell)) for cell in record.cells or []) > 1:
+            settings = dict(
+                re.findall(r"(attributeRow|dataRow)=(\d\d?)", " ".join(sample[0].cells or []))
+            )
+            examples = (
+                int(settings.get("dataRow", 0)) - int(settings.get("attributeRow", record.line)) - 1
+            )
+            by_line = {other.line: other.cells or [] for other in sample}
+            above = [by_line.get(line, []) for line in range(1, record.line)]
+            below = [by_line.get(record.line + 1 + at, []) for at in range(examples)]
+            return Header(record.line, record.cells, above=above, below=below)
+    return None
+
+
+def find_header(sample: Sequence[Record]) -> Header | None:
     """Title lines above the header fill at most half as many cells as the fullest row.
 
     A fuller line, such as one of group labels, gives way to usual column names just below it.
     """
+    if template := _template_header(sample):
+        return template
     _, width = usual_width(sample)
     filled = [sum(map(bool, (record.cells or [])[:width])) for record in sample]
     full = [(r, n) for r, n in zip(sample, filled, strict=True) if n * 2 > max(filled)]
@@ -55,25 +93,27 @@ def find_header(sample: Sequence[Record]) -> Record | None:
         return None
     first, count = full[0]
     fuller = (record for record, n in full[1:4] if n > count or width == 1)
-    return next(filter(names_columns, (first, *fuller)), first)
+    header = next(filter(names_columns, (first, *fuller)), first)
+    return Header(header.line, header.cells)
 
 
 def column_names(header: Record) -> list[str]:
     return [" ".join(cell.replace("\ufeff", "").split()) for cell in header.cells or []]
 
 
-def is_row(record: Record, header: Record) -> bool:
+def is_repeated_header(record: Record, header: Header) -> bool:
     """Files that were joined end to end repeat their header."""
-    if record.line <= header.line or record.is_empty:
-        return False
     cells = record.cells or []
-    if len(cells) < 2 or len(cells) != len(header.cells or []):
-        return True
-    return [cells[0].lstrip('\ufeff"').rstrip('"'), *cells[1:]] != header.cells
+    return len(cells) > 1 and [cells[0].lstrip('\ufeff"').rstrip('"'), *cells[1:]] == header.cells
+
+
+def is_row(record: Record, header: Header) -> bool:
+    is_below = record.line > header.line + len(header.below)
+    return is_below and not record.is_empty and not is_repeated_header(record, header)
 
 
 def grid_rows(
-    name: str, header: Record, records: Iterable[Record], unit: str, notices: list[Notice]
+    name: str, header: Header, records: Iterable[Record], unit: str, notices: list[Notice]
 ) -> Iterator[Row]:
     """`unit` is what the file's user calls a record's place: a line or a row. Adds to `notices`."""
     columns = column_names(header)

@@ -1,34 +1,51 @@
-"""Write a new, small table: an import file, as delimited text in UTF-8 or as a workbook."""
+"""Write a new, small file for a shop's importer: delimited text in UTF-8, a workbook or a feed."""
 
 import csv
-from collections.abc import Iterable, Mapping, Sequence
+import io
+from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
-from .delimited import Delimited
-from .rows import Table
+from .product_feed import write_new_feed
+
+_XLSX_TYPE = b"application/vnd.openxmlformats-officedocument.spreadsheetml.sheet.main+xml"
+_XLSM_TYPE = b"application/vnd.ms-excel.sheet.macroEnabled.main+xml"
 
 
 def write_new_table(
-    table: Table,
     target: Path,
     suffix: str,
-    columns: Sequence[str],
-    rows: Iterable[Mapping[str, str]],
-    delimiter: str | None,
+    delimiter: str,
+    top: Sequence[Sequence[str]],
+    rows: Iterable[Sequence[str]],
 ) -> None:
-    """`suffix` picks the format. Without a `delimiter`, that of `table` is kept."""
-    lines = chain([list(columns)], ([row[name] for name in columns] for row in rows))
-    if suffix in (".xlsx", ".xlsm"):
-        import xlsxwriter  # slow to import
-
-        with xlsxwriter.Workbook(target, {"constant_memory": True}) as book:
-            sheet = book.add_worksheet()
-            for number, line in enumerate(lines):
-                for place, cell in enumerate(line):
-                    sheet.write_string(number, place, cell)
+    """`suffix` picks the format. `top` is the header, with a template's rows around it."""
+    if suffix == ".xml":
+        write_new_feed(target, (dict(zip(top[0], row, strict=True)) for row in rows))
         return
-    own = table.document.delimiter if isinstance(table.document, Delimited) else ","
-    delimiter = "\t" if suffix == ".tsv" else delimiter or own
+    lines = chain(top, rows)
+    if suffix in (".xlsx", ".xlsm"):
+        _write_workbook(target, lines, "Template" if len(top) > 1 else None, suffix == ".xlsm")
+        return
     with target.open("w", encoding="utf-8", newline="") as stream:
-        csv.writer(stream, delimiter=delimiter).writerows(lines)
+        csv.writer(stream, delimiter="\t" if suffix == ".tsv" else delimiter).writerows(lines)
+
+
+def _write_workbook(
+    target: Path, lines: Iterable[Sequence[str]], title: str | None, is_xlsm: bool
+) -> None:
+    import xlsxwriter  # slow to import
+
+    packed = io.BytesIO()
+    with xlsxwriter.Workbook(packed, {"constant_memory": True}) as book:
+        sheet = book.add_worksheet(title)
+        for number, line in enumerate(lines):
+            for place, cell in enumerate(line):
+                if cell:
+                    sheet.write_string(number, place, cell)
+    with ZipFile(packed) as old, ZipFile(target, "w", ZIP_DEFLATED) as new:
+        for name in old.namelist():  # Excel refuses a workbook whose type belies its extension
+            is_retyped = is_xlsm and name == "[Content_Types].xml"
+            part = old.read(name)
+            new.writestr(name, part.replace(_XLSX_TYPE, _XLSM_TYPE) if is_retyped else part)

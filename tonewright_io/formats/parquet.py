@@ -107,7 +107,7 @@ class Parquet:
                     for column in columns:
                         place = names.index(column)
                         cells = [
-                            change.get(column) or (old if isinstance(old, str) else _value(old))
+                            change.get(column, old if isinstance(old, str) else _value(old))
                             for change, old in zip(changes, arrays[place].to_pylist(), strict=True)
                         ]
                         arrays[place] = pa.array(cells, schema.field(place).type)

@@ -8,13 +8,14 @@ from pathlib import Path
 from typing import Any, Protocol
 
 from ..errors import InputError
-from ..notices import Notice
+from ..notices import Notice, NoticeKind
 from ..spool import Spool
 from .text import Source
 
 LONGEST_CELL = 1_000_000  # characters
 DEEPEST_NESTING = 32
 MOST_COLUMNS = 16_384  # as in Excel
+NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 
 Edits = Callable[[int], Mapping[str, str]]
 """From a row's number to its new cells, by column name. Other cells are left alone."""
@@ -35,6 +36,7 @@ class Row:
     cells: list[tuple[str, Any]]
     error: str | None = None
     untrimmed: Mapping[str, str] = field(default_factory=dict)  # cells with spaces at their ends
+    is_hidden: bool = False  # in its workbook
 
     @cached_property
     def _filled(self) -> dict[str, Any]:
@@ -79,6 +81,7 @@ class Table:
     columns: list[str]
     document: Document
     digest: str  # SHA-256 of the file
+    filled_columns: frozenset[str]  # those with a value in some row
 
     @property
     def name(self) -> str:
@@ -87,6 +90,11 @@ class Table:
     @property
     def notices(self) -> tuple[Notice, ...]:
         return tuple(self.document.notices)
+
+    @property
+    def hidden_columns(self) -> tuple[str, ...]:
+        hidden = (n.names for n in self.notices if n.kind is NoticeKind.HIDDEN_COLUMNS)
+        return next(hidden, ())
 
     def column(self, *names: str) -> str | None:
         """The file's own spelling of the first of these columns that it has."""

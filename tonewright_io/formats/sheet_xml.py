@@ -8,14 +8,16 @@ import re
 import shutil
 from collections.abc import Callable, Iterator, Mapping
 from copy import copy
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
 from xml.sax.saxutils import escape
 from zipfile import ZipFile
 
-from openpyxl.utils import column_index_from_string, get_column_letter
+from openpyxl.utils import column_index_from_string, get_column_letter, range_boundaries
 
-NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+from .rows import MOST_COLUMNS
+
 _ELEMENT = (
     rb"<(?P<prefix>(?:\w+:)?)%b(?P<attributes>\s[^>]*?)?(?:/>|>(?P<inside>.*?)</(?P=prefix)%b>)"
 )
@@ -23,6 +25,9 @@ _ROW = re.compile(_ELEMENT % (b"row", b"row"), re.DOTALL)
 _CELL = re.compile(_ELEMENT % (b"c", b"c"), re.DOTALL)
 _FORMULA = re.compile(rb"<(?:\w+:)?f[\s>/]")
 _DIMENSION = re.compile(rb'(dimension ref="[A-Z]+\d+:)([A-Z]+)')
+_COLUMN = re.compile(rb"<(?:\w+:)?col(?P<attributes>\s[^>]*)>")
+_MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
+_NOT_CALCULATED = re.compile(rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[ >][^<]*</f>(?!<v>[^<])')
 _BLOCK = 2**16
 
 
@@ -39,7 +44,7 @@ def sheet_pieces(stream: IO[bytes]) -> Iterator[tuple[bytes, re.Match[bytes] | N
     yield buffer, None
 
 
-def _attribute(element: re.Match[bytes], name: bytes) -> str:
+def attribute(element: re.Match[bytes], name: bytes) -> str:
     found = re.search(rb"\s%b=[\"']([^\"']*)" % name, element["attributes"] or b"")
     return found[1].decode() if found else ""
 
@@ -49,7 +54,7 @@ def _with(row: re.Match[bytes], line: int, column: int, text: str) -> bytes | No
     inside, at, style = row["inside"] or b"", 0, ""
     start = end = 0
     for cell in _CELL.finditer(inside):
-        letters = _attribute(cell, b"r").rstrip("0123456789")
+        letters = attribute(cell, b"r").rstrip("0123456789")
         at = column_index_from_string(letters) if letters else at + 1
         if at > column:
             break
@@ -57,7 +62,7 @@ def _with(row: re.Match[bytes], line: int, column: int, text: str) -> bytes | No
         if at == column:
             if _FORMULA.search(cell[0]):
                 return None
-            style = _attribute(cell, b"s")
+            style = attribute(cell, b"s")
     p, styled = row["prefix"].decode(), f' s="{style}"' if style else ""
     # An inline string is text whatever it begins with, and never a formula.
     new = (
@@ -89,7 +94,7 @@ def copy_with_cells(
             if row is None:
                 yield _DIMENSION.sub(widened, piece)
                 continue
-            line = int(_attribute(row, b"r") or line + 1)
+            line = int(attribute(row, b"r") or line + 1)
             for column, text in cells_for(line).items():
                 assert row is not None
                 if new := _with(row, line, column, text):
@@ -106,3 +111,39 @@ def copy_with_cells(
                 else:
                     shutil.copyfileobj(stream, written)
     return formulas
+
+
+@dataclass
+class SheetSurvey:
+    """What openpyxl does not report in its read-only mode. Columns count from 0."""
+
+    merged: dict[int, list[tuple[int, int]]] = field(default_factory=dict)  # top: column, bottom
+    hidden_columns: set[int] = field(default_factory=set)
+    hidden_rows: set[int] = field(default_factory=set)
+    uncalculated: str = ""  # the first cell whose formula has no saved result
+
+
+def _is_hidden(element: re.Match[bytes], size: bytes) -> bool:
+    return attribute(element, b"hidden") in ("1", "true") or attribute(element, size) == "0"
+
+
+def survey_sheet(path: Path, part: str) -> SheetSurvey:
+    survey, line = SheetSurvey(), 0
+    with ZipFile(path) as archive, archive.open(part) as stream:
+        for piece, row in sheet_pieces(stream):
+            if row:
+                line = int(attribute(row, b"r") or line + 1)
+                if _is_hidden(row, b"ht"):
+                    survey.hidden_rows.add(line)
+                if not survey.uncalculated and (found := _NOT_CALCULATED.search(piece)):
+                    survey.uncalculated = found[1].decode()
+                continue
+            for column in _COLUMN.finditer(piece):
+                if _is_hidden(column, b"width"):
+                    first, last = (int(attribute(column, end)) for end in (b"min", b"max"))
+                    survey.hidden_columns.update(range(first - 1, min(last, MOST_COLUMNS)))
+            for reference in _MERGED.findall(piece):
+                left, top, _, bottom = range_boundaries(reference.decode())
+                if left and top and bottom and bottom > top:
+                    survey.merged.setdefault(top, []).append((left - 1, bottom))
+    return survey

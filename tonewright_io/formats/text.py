@@ -1,8 +1,8 @@
 """From a file's bytes to its lines, and back in the same encoding."""
 
-import codecs
 import hashlib
 import io
+import re
 import shutil
 import sys
 import tempfile
@@ -11,28 +11,25 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
+from itertools import chain, islice, pairwise
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
-import charset_normalizer
+from charset_normalizer import CharsetMatch, from_bytes
+from charset_normalizer.utils import identify_sig_or_bom
 
 from ..errors import InputError
 from ..notices import Notice, NoticeKind
 
 LONGEST_RECORD = 20_000_000  # characters
 _BLOCK = 2**16
-_SAMPLE_LINES = 200
-_BOMS = {
-    codecs.BOM_UTF8: "utf-8",
-    codecs.BOM_UTF32_LE: "utf-32-le",
-    codecs.BOM_UTF32_BE: "utf-32-be",
-    codecs.BOM_UTF16_LE: "utf-16-le",
-    codecs.BOM_UTF16_BE: "utf-16-be",
-}
-_WIDE = ["utf_16_le", "utf_16_be"]
-_LEGACY = ["cp1252", "gb18030", "cp932", "cp1251", "cp1250"]
-_LEAD = 0.1
+_SAMPLE_WORDS = 2000
+_WORD = re.compile(rb"[@-\xff\d]+[^@-\xff\d]?")
+_MOST_CHAOS = 0.6
+_USUAL_ENCODINGS = ["utf_8", "cp1252", "cp1250", "cp1251", "gb18030", "cp932"]
+_WIDE_ENCODINGS = ["utf_16_le", "utf_16_be"]
+_LATIN_ENCODINGS = ("cp1252", "cp1250")
+_TIE = 0.1  # a difference in charset-normalizer's "chaos" that tells nothing
 
 
 class Source:
@@ -127,41 +124,69 @@ class Text:
 
 def _not_text(name: str) -> InputError:
     return InputError(
-        f"{name} is not text: it has NUL bytes or an unknown encoding. Save it as UTF-8."
+        f"{name} is not text: it has NUL bytes or an unknown encoding. "
+        "Save it as UTF-8, or pass --encoding."
     )
 
 
-def _is_utf8(line: bytes) -> bool:
-    return line.decode("utf-8", "ignore").encode() == line
+def _sample(source: Source) -> bytes:
+    """The words with bytes beyond ASCII, each with the next. Others say nothing of the encoding."""
+    if b"\0" in source.head:
+        return source.head
+    with source.open() as stream:
+        lines = (
+            line
+            for line in iter(partial(stream.readline, LONGEST_RECORD), b"")
+            if not line.isascii()
+        )
+        words = (word for line in lines for word in _WORD.findall(line))
+        telling = (a + b for a, b in pairwise(chain(words, [b""])) if not a.isascii())
+        return b" ".join(islice(telling, _SAMPLE_WORDS))
+
+
+def _is_rarer(encoding: str) -> bool:
+    return encoding != "cp1252"
 
 
 def decoded(source: Source) -> Text:
-    for bom, encoding in _BOMS.items():
-        if source.head.startswith(bom):
-            return Text(source, encoding, bom)
+    """The encoding is the byte order mark's, the user's or charset-normalizer's, in that order."""
+    name, bom = identify_sig_or_bom(source.head)
+    if name and name.startswith(("utf_8", "utf_16", "utf_32")):
+        order = "" if name == "utf_8" else "-le" if bom.startswith(b"\xff") else "-be"
+        return Text(source, name.replace("_", "-") + order, bom)
     if source.encoding:
         return Text(source, source.encoding)
-    sample, encodings = source.head, _WIDE
-    if source.head.count(0) * 10 <= len(source.head):
-        with source.open() as stream:
-            lines = iter(partial(stream.readline, _BLOCK), b"")
-            telling = list(islice((line for line in lines if not line.isascii()), _SAMPLE_LINES))
-        # A detector can take short UTF-8 for something else. In a file that is mostly UTF-8, a
-        # stray byte is an error to name, and no reason to garble the rest.
-        whole = [line for line in telling if len(line) < _BLOCK]
-        if sum(map(_is_utf8, whole)) * 2 >= len(whole):
-            return Text(source, "utf-8")
-        sample, encodings = b"".join(whole), _LEGACY
-    # A few accents look as good in any encoding, so of the least garbled the commonest is taken.
-    chaos = {
-        encoding: match.chaos
-        for encoding in encodings
-        for match in charset_normalizer.from_bytes(sample, cp_isolation=[encoding], threshold=0.5)
-    }
-    if not chaos:
-        raise _not_text(source.name)
-    guess = min(chaos, key=lambda name: chaos[name] - _LEAD * (name == "cp1252"))
-    notice = Notice(
-        NoticeKind.GUESSED_ENCODING, f"It is not UTF-8, and is read as {guess}.", (guess,)
+    sample = _sample(source)
+    encodings = _WIDE_ENCODINGS if b"\0" in sample else _USUAL_ENCODINGS
+    matches = from_bytes(sample, cp_isolation=encodings, threshold=10, preemptive_behaviour=False)
+    if any("utf_8" in match.could_be_from_charset for match in matches):
+        return Text(source, "utf-8")
+    # A few accents pass for Cyrillic too, so another script must be the clear winner. Between
+    # two Latin encodings chaos says nothing: "Boles³awiec" has no more than "Bolesławiec".
+    latin = min((m.chaos for m in matches if m.encoding in _LATIN_ENCODINGS), default=0)
+    chaos = [latin if m.encoding in _LATIN_ENCODINGS else m.chaos + _TIE for m in matches]
+    limit = min(min(chaos, default=0) + _TIE, _MOST_CHAOS)
+    best = [match for match, own in zip(matches, chaos, strict=True) if own < limit]
+    if len(best) != 1:
+        raise _unknown_encoding(source.name, best)
+    guess = min(best[0].could_be_from_charset, key=_is_rarer)
+    if guess in _LATIN_ENCODINGS and not sample.decode("utf-8", "ignore").isascii():
+        return Text(source, "utf-8")  # but for a stray byte, which reading it will name
+    message = f"It is not UTF-8, and is read as {guess}."
+    return Text(source, guess, notices=(Notice(NoticeKind.GUESSED_ENCODING, message, (guess,)),))
+
+
+def _unknown_encoding(name: str, matches: list[CharsetMatch]) -> InputError:
+    """Shows a word that the likely encodings read differently."""
+    if not matches:
+        return _not_text(name)
+    readings = zip(*(re.split(r"[ \r\n,;]", str(match)) for match in matches), strict=False)
+    differing = next((words for words in readings if len(set(words)) > 1), ())
+    choices = (
+        f"--encoding {min(m.could_be_from_charset, key=_is_rarer)} for {w[:30]!r}"
+        for m, w in zip(matches, differing, strict=False)
     )
-    return Text(source, guess, notices=(notice,))
+    return InputError(
+        f"{name} is not UTF-8, and its encoding is unclear. Pass {', or '.join(choices)}; "
+        "or save the file as UTF-8."
+    )

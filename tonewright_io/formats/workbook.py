@@ -1,30 +1,36 @@
 """An xlsx workbook, of which one sheet is read."""
 
-import re
 import warnings
 import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 from openpyxl import load_workbook
-from openpyxl.utils import range_boundaries
 
 from ..errors import InputError
-from ..notices import Notice, NoticeKind, listed
+from ..notices import Notice, NoticeKind, listed, notice_of
 from .cell_formats import shown
-from .grid import SAMPLE_ROWS, Record, column_names, find_header, grid_rows, is_row, names_columns
-from .rows import LONGEST_CELL, Edits, Row, too_long
-from .sheet_xml import NOT_IN_XML, copy_with_cells, sheet_pieces
+from .grid import (
+    SAMPLE_ROWS,
+    Header,
+    Record,
+    column_names,
+    find_header,
+    grid_rows,
+    is_row,
+    names_columns,
+)
+from .rows import LONGEST_CELL, NOT_IN_XML, Edits, Row, too_long
+from .sheet_xml import SheetSurvey, copy_with_cells, survey_sheet
 from .text import Source
 
 LONGEST_XLSX_CELL = 32_767  # Excel's own limit
 _LARGEST_UNPACKED = 2 * 2**30
-_MERGED = re.compile(rb'mergeCell ref="([A-Z]+\d+:[A-Z]+\d+)"')
-_NOT_CALCULATED = re.compile(rb'<c r="(\w+)"(?![^>]*t="str")[^>]*><f[ >][^<]*</f>(?!<v>[^<])')
 _DAMAGE = (
     BadZipFile,
     KeyError,
@@ -45,7 +51,7 @@ def _records(sheet: Any) -> Iterator[Record]:
             yield Record(line, texts)
 
 
-def _header(sheet: Any) -> Record | None:
+def _header(sheet: Any) -> Header | None:
     """None for a sheet with nothing below its header."""
     sample = list(islice(_records(sheet), SAMPLE_ROWS))
     width = max((len(record.cells or []) for record in sample), default=0)
@@ -55,14 +61,14 @@ def _header(sheet: Any) -> Record | None:
 
 def _padded(record: Record, width: int) -> Record:
     cells = record.cells or []
-    return Record(record.line, cells + [""] * (width - len(cells)))
+    return replace(record, cells=cells + [""] * (width - len(cells)))
 
 
 class Workbook:
     def __init__(self, source: Source, sheet: str | None = None) -> None:
         self.source, self._wanted = source, sheet
         self.suffixes = (".xlsm" if source.suffix == ".xlsm" else ".xlsx",)
-        self._part, self._header, self._width = "", Record(0, []), 0
+        self._part, self.header, self._width = "", Header(0, []), 0
         self._not_rows: set[int] = set()
         self.notices: list[Notice] = []
 
@@ -85,7 +91,7 @@ class Workbook:
                 "Save it as CSV or xlsx, or unpack it."
             ) from error
 
-    def _choose(self, book: Any) -> tuple[Any, Record] | None:
+    def _choose(self, book: Any) -> tuple[Any, Header] | None:
         """The sheet that was asked for, else the first that looks like a list of products."""
         sheets = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
         if self._wanted is not None:
@@ -95,8 +101,12 @@ class Workbook:
                 raise InputError(f"{self.source.name} has no sheet {self._wanted!r}. Try {names}.")
         tables = [(sheet, header) for sheet in sheets if (header := _header(sheet))]
 
-        def merit(table: tuple[Any, Record]) -> tuple[bool, bool]:
-            return names_columns(table[1]), sum(map(bool, column_names(table[1]))) > 1
+        def merit(table: tuple[Any, Header]) -> tuple[bool, bool, bool]:
+            return (
+                bool(table[1].above),
+                names_columns(table[1]),
+                sum(map(bool, column_names(table[1]))) > 1,
+            )
 
         best = max(tables, key=merit, default=None)
         if best and len(tables) > 1:
@@ -110,19 +120,23 @@ class Workbook:
     def rows(self) -> Iterator[Row]:
         with self._open() as book:
             if chosen := self._choose(book):
-                sheet, self._header = chosen
-                self._part, self._width = sheet._worksheet_path, len(self._header.cells or [])
-                yield from grid_rows(
-                    self.source.name, self._header, self._body(sheet), "row", self.notices
-                )
+                sheet, self.header = chosen
+                self._part, self._width = sheet._worksheet_path, len(self.header.cells or [])
+                survey = survey_sheet(self.source.path, self._part)
+                body, hidden = self._body(sheet, survey), []
+                for row in grid_rows(self.source.name, self.header, body, "row", self.notices):
+                    is_hidden = row.line in survey.hidden_rows
+                    hidden += [str(row.line)] * is_hidden
+                    yield replace(row, is_hidden=True) if is_hidden else row
+                self._report(survey, hidden)
 
-    def _body(self, sheet: Any) -> Iterator[Record]:
+    def _body(self, sheet: Any, survey: SheetSurvey) -> Iterator[Record]:
         """A cell that is merged down its column holds for each of its rows."""
-        merged, above, last = self._survey(), {}, self._header.line
+        merged, above, last = survey.merged, {}, self.header.line
         for record in _records(sheet):
-            if record.line <= self._header.line:
+            if record.line <= self.header.line:
                 continue
-            record = _padded(record, len(self._header.cells or []))
+            record = _padded(record, len(self.header.cells or []))
             cells = record.cells or []
             if max(map(len, cells)) > LONGEST_CELL:
                 raise too_long(self.source.name, f"row {record.line}")
@@ -132,29 +146,21 @@ class Workbook:
                 if record.line <= bottom and place < len(cells):
                     cells[place] = value
             self._width = max(self._width, len(cells))
-            self._not_rows.update(range(last + 1, record.line + (not is_row(record, self._header))))
+            self._not_rows.update(range(last + 1, record.line + (not is_row(record, self.header))))
             last = record.line
             yield record
 
-    def _survey(self) -> dict[int, list[tuple[int, int]]]:
-        """By its top row, each merged range's column and bottom row. Read-only mode hides them."""
-        merged: dict[int, list[tuple[int, int]]] = {}
-        blank = None
-        with ZipFile(self.source.path) as archive, archive.open(self._part) as stream:
-            for piece, _ in sheet_pieces(stream):
-                blank = blank or _NOT_CALCULATED.search(piece)
-                for reference in _MERGED.findall(piece):
-                    left, top, _, bottom = range_boundaries(reference.decode())
-                    if left and top and bottom and bottom > top:
-                        merged.setdefault(top, []).append((left - 1, bottom))
-        if blank:
-            cell = blank[1].decode()
+    def _report(self, survey: SheetSurvey, hidden_rows: list[str]) -> None:
+        names = enumerate(column_names(self.header))
+        hidden = [name for place, name in names if name and place in survey.hidden_columns]
+        self.notices += notice_of(NoticeKind.HIDDEN_COLUMNS, "Hidden columns are set aside", hidden)
+        self.notices += notice_of(NoticeKind.HIDDEN_ROWS, "Hidden rows are set aside", hidden_rows)
+        if cell := survey.uncalculated:
             message = (
                 f"Formulas such as that in {cell} were never calculated, and are read as empty. "
                 "Open the workbook in a spreadsheet program and save it."
             )
             self.notices.append(Notice(NoticeKind.UNCALCULATED_FORMULAS, message, (cell,)))
-        return merged
 
     def cell(self, text: str, html: bool) -> str:
         if len(text) > LONGEST_XLSX_CELL:
@@ -162,18 +168,18 @@ class Workbook:
         return NOT_IN_XML.sub("", text)
 
     def write_back(self, target: Path, columns: Sequence[str], edits: Edits) -> list[Notice]:
-        names = column_names(self._header)
+        names = column_names(self.header)
         added = [column for column in columns if column not in names]
         names += [""] * (self._width - len(names)) + added
-        skipped, last = 0, self._header.line
+        skipped, last = 0, self.header.line
 
         def cells_for(line: int) -> dict[int, str]:  # called with rising lines
             nonlocal skipped, last
-            if line <= self._header.line:
-                return {names.index(c) + 1: c for c in added if line == self._header.line}
+            if line <= self.header.line:
+                return {names.index(c) + 1: c for c in added if line == self.header.line}
             skipped += sum(at in self._not_rows for at in range(last + 1, line + 1))
             last = line
-            new = {} if line in self._not_rows else edits(line - self._header.line - skipped)
+            new = {} if line in self._not_rows else edits(line - self.header.line - skipped)
             return {names.index(column) + 1: cell for column, cell in new.items()}
 
         kept = tuple(copy_with_cells(self.source.path, target, self._part, len(names), cells_for))

@@ -12,7 +12,8 @@ from ..notations import parse_assignments
 from ..notices import Notice, NoticeKind
 from ..products import Selection
 from ..tables import Row, Table
-from .facts import best_category, is_bookkeeping, is_link, split_list
+from .bookkeeping import is_bookkeeping, is_link
+from .cell_values import best_category, split_list
 from .families import families
 from .platform import Importer, Platform, RawProduct, Reading, text_column
 
@@ -44,9 +45,10 @@ def read(table: Table, selection: Selection) -> Reading:
         Field.SEO_DESCRIPTION: text_column(table, "meta_description", longest=255),
         Field.KEYWORDS: text_column(table, "meta_keywords", "meta_keyword"),
     }
-    needed = ("sku", "store_view_code", "attribute_set_code", "product_type")
+    # Some versions erase a URL key that the file lacks, and a name makes them generate a new one.
+    needed = ("sku", "store_view_code", "attribute_set_code", "product_type", "url_key")
     advice = 'In Magento, choose System > Import > Products, with the behaviour "Add/Update".'
-    importer = Importer([column for name in needed if (column := table.column(name))], advice)
+    importer = Importer(advice, needed)
     return Reading("Magento", _products(table, selection), columns, importer)
 
 
@@ -146,4 +148,4 @@ def _readable(code: str, kinds: set[str]) -> str:
     return "category" if words == ["categories"] else " ".join(words)
 
 
-PLATFORM = Platform("Magento", is_magento, read)
+PLATFORM = Platform(is_magento, read)

@@ -1,167 +1,121 @@
-"""A plain table, which may be the export of a shop that we do not know, in any language."""
+"""A plain table: every column is a fact, but for ids, texts and the shop's bookkeeping.
 
-import re
-import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Iterator
-from dataclasses import dataclass, field
-from functools import lru_cache
-from typing import Any
+A table that seems to be the export of an unknown platform is refused, since any guess at its
+variant rows and settings would publish nonsense. A mapping file settles it.
+"""
 
-from modeling_styled2t.text_pairs import Pair, as_pairs, attribute_name, is_title
+from collections import Counter
+from itertools import pairwise
 
-from ..descriptions.markup import has_tags
+from modeling_styled2t.text_pairs import Pair
+
+from ..errors import InputError
 from ..fields import Column, Field
-from ..formats.rows import column_key
-from ..notices import Notice, NoticeKind, listed
-from ..products import Selection, is_placeholder, tidy_pairs
-from ..tables import Row, Table
+from ..formats.rows import Row, Table
+from ..notices import listed as listed_names
+from ..products import Selection, tidy_pairs
 from . import column_words as words
-from .facts import best_category, is_bookkeeping, is_link, split_list
-from .platform import RawProduct, Reading, text_column
+from .bookkeeping import Verdict
+from .cell_values import listed
+from .columns import plain_name, without_locales
+from .layout import Layout, Options, Text
+from .layout_reader import LayoutReader
+from .platform import Reading
 
-_NUMBER = re.compile(r"[-+']*\d[\d.,\s]*")
-_TIMESTAMP = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[T ]\d\d?:\d\d")
-_DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}$|1\d{9}(?:\d{3})?$")
-_NAME_OF_OPTION = re.compile(rf"(?:{words.OPTION})\D*(\d+)")
-
-
-@dataclass(frozen=True)
-class Layout:
-    """What the columns of a plain table are for."""
-
-    description: str = "description"
-    is_html: bool = False
-    set_aside: frozenset[str] = frozenset()
-    is_export: bool = False
-    options: dict[str, str] = field(default_factory=dict)  # a column of values: that of its name
-    notices: tuple[Notice, ...] = ()
+_FIELD_NAMES = {
+    Field.DESCRIPTION: words.DESCRIPTION,
+    Field.SHORT_DESCRIPTION: words.SHORT_DESCRIPTION,
+    Field.SEO_TITLE: words.SEO_TITLE,
+    Field.SEO_DESCRIPTION: words.SEO_DESCRIPTION,
+    Field.KEYWORDS: words.KEYWORDS,
+}
+_MOST_SETTINGS = 3  # columns; a table with more is some platform's export
 
 
-@lru_cache(maxsize=4096)
-def _plain_name(column: str) -> str:
-    """Lower-case words with no accents, as `column_words` has them."""
-    letters = unicodedata.normalize("NFKD", attribute_name(column))
-    bare = unicodedata.normalize("NFC", re.sub("[\u0300-\u036f]", "", letters))
-    return " ".join(re.findall(r"[^\W\d]+|\d+", bare))
-
-
-def _kind(value: str) -> str:
-    if is_link(value):
-        return "link"
-    if _TIMESTAMP.match(value):
-        return "timestamp"
-    if _DATE.match(value):
-        return "date"
-    if value in ("0", "1", "-1") or words.SWITCH.fullmatch(_plain_name(value[:40])):
-        return "switch"
-    if words.ROW_TYPE.fullmatch(value.lower()):
-        return "row type"
-    return "number" if _NUMBER.fullmatch(value) else "text"
-
-
-def _sign(column: str, kinds: Counter[str]) -> str | None:
-    """ "sure" for a column that is never a fact, "likely" for one that is none in an export."""
-    name = _plain_name(column)
-
-    def mostly(*wanted: str) -> bool:
-        return sum(kinds[kind] for kind in wanted) * 2 > kinds.total() or not kinds
-
-    if is_title(column):
-        return None
-    if (
-        (kinds and mostly("link", "timestamp"))
-        or words.LINK.search(name)
-        or (words.STOCK.search(name) and mostly("number", "switch"))
-        or (words.CHANGED.search(name) and mostly("date", "timestamp"))
-    ):
-        return "sure"
-    if words.PRICE.fullmatch(name):
-        return None
-    likely = (
-        words.INTERNAL.search(name)
-        or is_bookkeeping(column)
-        or column.startswith("_")
-        or (words.SETTING.search(name) and mostly("switch", "number", "date"))
-        or (kinds["row type"] and mostly("row type"))
-    )
-    return "likely" if likely else None
-
-
-def _options(columns: list[str]) -> dict[str, str]:
-    """Columns in twos, such as `Option 1 Name` and `Option 1 Value`."""
-    names, values = {}, {}
-    for column in columns:
-        if found := _NAME_OF_OPTION.search(plain := _plain_name(column)):
-            if words.OPTION_VALUE.search(plain):
-                values[column] = found[1]
-            elif words.OPTION_NAME.search(plain):
-                names[found[1]] = column
-    return {column: names[number] for column, number in values.items() if number in names}
-
-
-def survey(table: Table, selection: Selection) -> Layout:
-    """Judge each column by its name and its values, and say which are set aside."""
-    described = (c for c in table.columns if words.DESCRIPTION.fullmatch(_plain_name(c)))
-    description = table.column("description") or next(described, "description")
-    options, is_html = _options(table.columns), "html" in description.lower()
-    kinds: dict[str, Counter[str]] = defaultdict(Counter)
-    for row in table.rows:
-        is_html = is_html or has_tags(row.text(description))
-        for column, cell in row.cells:  # a nested value is judged under its own name
-            for name, value in as_pairs([(column, cell)]) if cell != "" else ():
-                if not is_placeholder(value):
-                    kinds[name][_kind(value)] += 1
-    roles = {"id", "sku", *map(column_key, [description, *options, *options.values()])}
-    judged = [c for c in dict.fromkeys([*table.columns, *kinds]) if column_key(c) not in roles]
-    signs = {column: _sign(column, kinds.get(column, Counter())) for column in judged}
-    counts = Counter(filter(None, signs.values()))
-    is_export = counts.total() >= (4 if counts["sure"] else 8)
-    aside = [c for c, sign in signs.items() if sign == "sure" or (sign and is_export)]
-    named = tuple(c for c in aside if c in kinds and not selection.wants(c, usually=False))
-    notice = Notice(NoticeKind.COLUMNS_SET_ASIDE, f"Set aside as no facts: {listed(named)}.", named)
-    return Layout(
-        description, is_html, frozenset(aside), is_export, options, (notice,) * bool(named)
-    )
+def guess_layout(table: Table) -> Layout:
+    names = list(without_locales(table.columns).values())
+    texts = {
+        field: Text(
+            Column(field.value),
+            also=[name for name in names if usual.fullmatch(plain_name(name))],
+            may_be_html=field in (Field.DESCRIPTION, Field.SHORT_DESCRIPTION),
+        )
+        for field, usual in _FIELD_NAMES.items()
+    }
+    options = [Options("", "", listed(",;|"))]
+    return Layout(None, texts, names=without_locales, options=options, other_columns="table")
 
 
 def read(table: Table, selection: Selection) -> Reading:
-    layout = survey(table, selection)
-    columns = {field: text_column(table, field.value) for field in Field}
-    columns[Field.DESCRIPTION] = Column(layout.description, layout.is_html)
-    products = (
-        RawProduct(
-            row.text("id", "sku") or str(row.number),
-            _facts(row, selection, layout),
-            [row],
-            row.error,
-        )
-        for row in table.rows
+    reader = LayoutReader(guess_layout(table), table, selection)
+    titles = [c for c, name in reader.names.items() if words.TITLE.fullmatch(plain_name(name))]
+    key, sign = _variant_rows(table, titles, bool(reader.options))
+    settings = tuple(
+        name for name, verdict in reader.verdicts.items() if verdict is Verdict.SETTING
     )
-    return Reading(None, products, columns, notices=layout.notices)
+    if not sign and len(settings) > _MOST_SETTINGS:
+        sign = f"columns of settings ({listed_names(settings, 5)})"
+    if sign:
+        raise InputError(_unknown_layout(reader, sign, titles, key))
+    return reader.read()
+
+
+def _variant_rows(table: Table, titles: list[str], has_options: bool) -> tuple[str | None, str]:
+    """The column that may tie a product's rows together, and the sign that there are variants."""
+    keys = [column for column in table.columns if words.VARIANT_KEY.fullmatch(plain_name(column))]
+    repeats, row_types, untitled = Counter[str](), Counter[str](), 0
+    for above, row in pairwise(table.rows):
+        is_alike = row.text(*titles).split()[:1] in ([], above.text(*titles).split()[:1])
+        for key in keys:
+            is_parent = "parent" in key.lower() and row.get(key) == above.get("id", "sku")
+            is_shared = row.get(key) == above.get(key) and is_alike and row.cells != above.cells
+            repeats[key] += bool(row.get(key) and titles and (is_parent or is_shared))
+        row_types.update(
+            column
+            for column, cell in row.cells
+            if str(cell).lower() in ("variant", "variation", "child")
+            and words.ROW_KIND.search(plain_name(column))
+        )
+        untitled += bool(titles and has_options and not row.get(*titles) and not row.error)
+    if +repeats:
+        key = repeats.most_common(1)[0][0]
+        return key, f"several rows for one product (they share {key!r})"
+    if row_types:
+        return None, f"rows of variants (see {next(iter(row_types))!r})"
+    return None, "rows of variants (they have options and no title)" if untitled else ""
+
+
+def _unknown_layout(reader: LayoutReader, sign: str, titles: list[str], key: str | None) -> str:
+    table = reader.table
+    shown = []
+    for _, product in zip(range(3), reader.products(), strict=False):
+        pairs = "; ".join(f"{name}: {value[:40]}" for name, value in tidy_pairs(product.facts)[:15])
+        shown.append(f"  line {product.rows[0].line}: {pairs}")
+    aside = reader.set_aside()
+    facts = [
+        c for c in reader.others if c in table.filled_columns and c not in (*aside, *titles, key)
+    ]
+    mapping = {"title": "".join(titles[:1]), "description": reader.columns[Field.DESCRIPTION].name}
+    mapping["variant_key"] = key or ""
+    lines = [f"  {name}: {column!r}" for name, column in mapping.items() if column]
+    return "\n".join(
+        [
+            f"{table.name} is in no layout that Tonewright knows, and seems to have {sign}.",
+            "Row by row, it would be read as:",
+            *shown,
+            f"Set aside: {listed_names(tuple(aside)) or 'nothing'}.",
+            "Save this as mapping.yaml, correct it, and pass --mapping mapping.yaml:",
+            *lines,
+            f"  facts: {facts!r}",
+        ]
+    )
 
 
 def row_pairs(row: Row, selection: Selection) -> list[Pair]:
-    """The facts of a row in which every column is one, but for the id and the description."""
-    return tidy_pairs(_facts(row, selection, Layout()))
-
-
-def _facts(row: Row, selection: Selection, layout: Layout) -> Iterator[tuple[str, Any]]:
-    roles = {"id", "sku", *map(column_key, [layout.description, *layout.options.values()])}
-    for column, cell in row.cells:
-        if column in layout.options:
-            name = row.text(layout.options[column]) or column
-            if selection.wants(column, name, usually=True):
-                yield name, re.split(r"(?<!\d),|,(?!\d)|[;|]", row.text(column))
-            continue
-        usually = column_key(column) not in roles and column not in layout.set_aside
-        for name, value in as_pairs([(column, cell)]):
-            if selection.wants(column, name, usually=usually and name not in layout.set_aside):
-                yield name, _exported(name, value) if layout.is_export else value
-
-
-def _exported(name: str, value: str) -> list[str]:
-    """An export gives a category as a path, and a measure that nobody set as zero."""
-    if words.CATEGORY.search(_plain_name(name)):
-        return best_category(re.split(r">|(?<! )/", path) for path in split_list(value))
-    return [] if re.fullmatch(r"0[.,]0+", value) else [value]
+    """The facts of a row of a data set, in which every column is one but the id and description."""
+    own = ("id", "sku", "description")
+    return tidy_pairs(
+        (column, cell)
+        for column, cell in row.cells
+        if selection.wants(column, usually=column.lower() not in own)
+    )

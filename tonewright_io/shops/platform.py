@@ -1,4 +1,4 @@
-"""What we know of a shop platform: how to recognise, read and update its product file."""
+"""What a platform's reader gives back: its products, its text columns and its importer's rules."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -26,14 +26,12 @@ class RawProduct:
 class Importer:
     """What an import file must hold for the platform to update a product and harm nothing."""
 
-    columns: Sequence[str]  # the file's columns to copy, as they are
     advice: str  # how to run the import
+    columns: Sequence[str]  # patterns of the columns to copy, such as "Option# Name"
+    with_variants: bool = False  # it needs every row of a product
     constants: Mapping[str, str] = field(default_factory=dict)  # columns with one value throughout
+    keeps_template: bool = False  # other columns stay, empty, below the file's own top rows
     delimiter: str | None = ","  # None keeps the input's
-
-
-def _unchanged(text: str) -> str:
-    return text
 
 
 @dataclass(frozen=True)
@@ -45,19 +43,14 @@ class Reading:
     columns: Mapping[Field, Column]
     importer: Importer | None = None
     notices: Sequence[Notice] = ()
-    decode: Callable[[str], str] = _unchanged  # undoes the exporter's escapes in a text cell
-    encode: Callable[[str], str] = _unchanged
 
 
 @dataclass(frozen=True)
 class Platform:
-    name: str
     recognises: Callable[[Table], bool]
     read: Callable[[Table, Selection], Reading]
 
 
-def text_column(
-    table: Table, *names: str, is_html: bool = False, longest: int | None = None
-) -> Column:
+def text_column(table: Table, *names: str, **properties: Any) -> Column:
     """The first of these columns that the file has. Failing that, the first name is added."""
-    return Column(table.column(*names) or names[0], is_html, longest)
+    return Column(table.column(*names) or names[0], **properties)

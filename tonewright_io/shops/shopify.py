@@ -10,7 +10,9 @@ from ..fields import Field
 from ..formats.rows import column_key
 from ..products import Selection
 from ..tables import Row, Table
-from .facts import best_category, is_bookkeeping, is_link
+from .bookkeeping import is_bookkeeping, is_link
+from .cell_values import best_category, from_slug, parsed, with_unit
+from .columns import matching
 from .families import families
 from .platform import Importer, Platform, RawProduct, Reading, text_column
 
@@ -29,8 +31,6 @@ _APP_SPACES = re.compile(
     r"(?i)mm.google|mc.facebook|shopify(?:--|__|\W*discovery)|reviews|global|seo|judgeme|spr\b|yotpo"
     r"|loox|okendo|stamped|klaviyo|app--|title.tag|description.tag|msft|bing"
 )
-_UNITS = {"millimeters": "mm", "centimeters": "cm", "meters": "m", "inches": "in", "feet": "ft"}
-_UNITS |= {"grams": "g", "kilograms": "kg", "ounces": "oz", "pounds": "lb", "milliliters": "ml"}
 
 
 def is_shopify(table: Table) -> bool:
@@ -56,20 +56,21 @@ def _importer(table: Table) -> Importer | None:
     """Without its option columns, and a row for each variant, a product can lose its variants."""
     if table.column("options", "variants"):  # products.json, which cannot be imported
         return None
-    links = [
-        column for column in table.columns if re.fullmatch(r"option\dlinkedto", column_key(column))
-    ]
+    links = matching(["Option# Linked To"], table.columns)
     linked = {cell for row in table.rows for column in links if (cell := row.text(column))}
     columns = [
-        column
-        for column in table.columns
-        if re.fullmatch(r"(?:url)?handle|title|option\d(?:name|value|linkedto)", column_key(column))
-        or any(column.rstrip(")").endswith(field) for field in linked)
+        "Handle",
+        "URL handle",
+        "Title",
+        "Option# Name",
+        "Option# Value",
+        "Option# Linked To",
     ]
+    columns += [f"*{field}" for field in sorted(linked)]  # a linked option needs its metafield
     advice = (
         'In Shopify, choose Products > Import and tick "Overwrite products with matching handles".'
     )
-    return Importer(columns, advice)
+    return Importer(advice, columns)
 
 
 def _products(table: Table, selection: Selection) -> Iterator[RawProduct]:
@@ -80,11 +81,13 @@ def _products(table: Table, selection: Selection) -> Iterator[RawProduct]:
         titled = [row for row in rows if row.get("title")]
         if not error and not titled:
             error = f"{table.name}, line {rows[0].line}: no Title. Fill it in, or mend the Handle."
-        holders = [row for row in rows if row in titled[:1] or row.get(*_BODY)]
-        variants = [row for row in rows if row in holders or row.get("option1 value")]
-        yield RawProduct(
-            family.key.strip(), _facts(rows, columns, selection), holders, error, variants
+        body = _first(rows, *_BODY)
+        holders = (
+            [row for row in rows if body and row.text(*_BODY) == body] or titled[:1] or rows[:1]
         )
+        variants = [row for row in rows if row in holders or row.get("title", "option1 value")]
+        facts = _facts([row for row in rows if not row.is_hidden], columns, selection)
+        yield RawProduct(family.key.strip(), facts, holders, error, variants)
 
 
 def _rank(column: str) -> tuple[int, str]:
@@ -100,6 +103,7 @@ def _first(rows: list[Row], *columns: str) -> str:
 
 
 def _facts(rows: list[Row], columns: list[str], selection: Selection) -> Iterator[tuple[str, Any]]:
+    options: list[str] = []  # a metafield that repeats an option is only for the shop's filters
     for column in columns:
         key = column_key(column)
         cells = [value for row in rows if (value := row.get(column)) != ""]
@@ -107,8 +111,9 @@ def _facts(rows: list[Row], columns: list[str], selection: Selection) -> Iterato
         attribute, usually = column, key in _FACTS
         if option := _OPTION.fullmatch(key):
             name = _first(rows, f"option{option[1]} name")
-            if ".shopify." in _first(rows, f"option{option[1]} linked to"):
-                values = [_from_handle(str(value)) for value in cells]
+            if link := _first(rows, f"option{option[1]} linked to"):
+                values = [_from_handle(str(value), link) for value in cells]
+            options += [_kind(name), _kind(link.partition("metafields.")[2])]
             (attribute, values), usually = _option(name, values, _first(rows, "title")), True
         elif key == "options":
             yield from (o for o in _listed_options(rows[0]) if selection.wants(o[0], usually=True))
@@ -117,6 +122,7 @@ def _facts(rows: list[Row], columns: list[str], selection: Selection) -> Iterato
             attribute, path = field
             values = [part for cell in cells for part in _metafield_values(cell, path)]
             usually = not _APP_SPACES.match(path) and not is_bookkeeping(attribute)
+            usually &= _kind(attribute) not in options and _kind(path) not in options
             usually &= not any(is_link(v) or v.startswith(("{", "[")) for v in map(str, values))
         elif key in _CATEGORIES:  # a path, whose leaf stands in for a missing Type
             values = best_category([str(cell).split(">")[-1]] for cell in cells)
@@ -159,32 +165,48 @@ def _metafield(column: str) -> tuple[str, str] | None:
     return label or re.sub(r"[-_.]+", " ", key), path
 
 
-def _from_handle(value: str) -> str:
-    """Shopify's own category fields hold handles: `coconut-oil`."""
-    return re.sub(r"(?<=[a-z]{2})-(?=[a-z]{2})", " ", value) if value.islower() else value
+def _kind(name: str) -> str:
+    return column_key(name).replace("colour", "color").removeprefix("shoe").removesuffix("s")
+
+
+def _from_handle(value: str, field: str) -> str:
+    """A linked value is exported as its handle: `coconut-oil`, `2xl`, `7-5` for 7.5, `black-1`."""
+    if not re.fullmatch(r"[a-z\d-]+", value):
+        return value
+    if "size" not in field:
+        # Shopify numbers a handle that is taken.
+        repeat = (
+            r"(?<=[a-z])-\d$" if "color" in field else r"(?<!level)(?<!type)(?<!stage)(?<=[a-z])-1$"
+        )
+        return from_slug(re.sub(repeat, "", value))
+    value = (
+        re.sub(r"(?<=[a-z])-\d$|(?<=[1-9])-1$|(?<=\d0)-1$", "", value)
+        if not re.match(r"(?:us|uk|eu|size)-\d$", value)
+        else value
+    )
+    if (half := re.fullmatch(r"(\D*)(\d+)-5", value)) and (
+        int(half[2]) >= 5 or re.search("shoe|ring", field)
+    ):
+        value = f"{half[1]}{half[2]}.5"
+    if re.fullmatch(r"(?:\d?x*[sml]|\dx)(?:-\d?x*[sml])?|(?:us|uk|eu)-[\d.]+", value):
+        return re.sub(r"-(?=[\d.]+$)", " ", value.upper())
+    return re.sub(r"-(?=[a-z]{2})", " ", value)
 
 
 def _metafield_values(cell: Any, path: str) -> list[Any]:
-    if not isinstance(cell, str):
-        return cell if isinstance(cell, list) else [cell]
-    if cell.startswith(("[", "{")):
-        try:
-            parsed = json.loads(cell, parse_int=str, parse_float=str)
-        except (ValueError, RecursionError):
-            return [cell]
-        return [_json_value(item) for item in (parsed if isinstance(parsed, list) else [parsed])]
-    parts = re.split(r"; |[\r\n]+", cell)
+    value = parsed(cell)
+    if not isinstance(value, str):
+        return [_json_value(item) for item in (value if isinstance(value, list) else [value])]
     if re.match(r"(?i)shopify[\W_]", path):
-        return [_from_handle(part.strip()) for part in re.split(r"[;\r\n]+", cell)]
-    return parts
+        return [_from_handle(part.strip(), path) for part in re.split(r"[;\r\n]+", cell)]
+    return re.split(r"; |[\r\n]+", cell)
 
 
-def _json_value(item: Any) -> str:
+def _json_value(item: Any) -> Any:
     """A list's entry or a measure. Anything else stays JSON, and so is no fact."""
     if isinstance(item, dict) and item.keys() == {"value", "unit"}:
-        unit = str(item["unit"]).lower()
-        return f"{item['value']} {_UNITS.get(unit, unit.replace('_', ' '))}"
-    return item if isinstance(item, str) else json.dumps(item)
+        return with_unit(str(item["value"]), str(item["unit"]))
+    return json.dumps(item, default=str) if isinstance(item, dict | list) else item
 
 
-PLATFORM = Platform("Shopify", is_shopify, read)
+PLATFORM = Platform(is_shopify, read)

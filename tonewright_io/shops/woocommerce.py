@@ -1,82 +1,98 @@
-"""WooCommerce's product export: a row for each product, and one for each of its variations."""
+"""WooCommerce's product export: a row for each product, and one for each of its variations.
+
+The exporter lets a shop choose its columns, and translates their names.
+"""
 
 import re
 from collections.abc import Iterator
 from typing import Any
 
-from ..fields import Field
-from ..formats.rows import column_key
+from modeling_styled2t.text_pairs import is_title
+
+from ..fields import Column, Field
+from ..formats.rows import Row, Table, column_key
 from ..products import Selection
-from ..tables import Row, Table
-from .facts import best_category, is_bookkeeping, is_link, split_list
+from . import column_words as words
+from .bookkeeping import Verdict, is_bookkeeping, is_link, judge_columns
+from .cell_values import best_category, split_list
+from .columns import guess_numbered_pairs, matching, plain_name
 from .families import Family, families
-from .platform import Importer, Platform, RawProduct, Reading, text_column
+from .platform import Importer, Platform, RawProduct, Reading
 
 _OWN = (
     "regular price",
     "visibility in catalog",
     "is featured?",
     "in stock?",
-    "attribute 1 value(s)",
+    "attribute # value(s)",
     "tax status",
     "backorders allowed?",
     "short description",
     "parent",
 )
-_TYPES = re.compile(r"(?i)simple|variable|variation|grouped|external")
-_VALUES = re.compile(r"attribute(\d+)values?")
-_MEASURE = re.compile(r"(?i)(weight|length|width|height)[\W_]+([a-z]+)\W*")
+_TYPES = re.compile(
+    r"(?:simple|variable|variation|grouped|external|subscription|bundle|composite)[\w-]*"
+    r"(?:, (?:downloadable|virtual))*"
+)
+# What the columns are called, as `plain_name` gives it.
+_NAMES = {
+    "id": re.compile(r"id|identifiant|identyfikator"),
+    "type": re.compile(r"type?|tipo|rodzaj|тип|类型|タイプ"),
+    "sku": re.compile(r"sku|artikelnummer|artikelnr|ugs|cod|ref|артикул"),
+    "name": re.compile(rf"{words.TITLE.pattern}|имя|名前"),
+    "parent": re.compile(
+        r"parent|ubergeordnet\w*(?: produkt)?|superior|padre|genitore|ascendente|pai|hoofd\w*"
+        r"|nadrzedny|overordnad|родительскии|父级|親"
+    ),
+    "description": re.compile(rf"{words.DESCRIPTION.pattern}|описание"),
+    "short": words.SHORT_DESCRIPTION,
+    "categories": re.compile(r"[ck]at[eé]gor\w+|категории|分类|カテゴリー?"),
+    "brands": re.compile(r"brands?|marken?|marques?|marcas?|marchi|merken|marki|varumarken"),
+    "tags": re.compile(r"tags|schlagworter|etiquettes|etiquetas|tag|tagi|etiketter"),
+}
+_MEASURE = re.compile(r"(?i)(?!meta)([^\W\d_]+)[\W_]+(kg|g|lbs|oz|m|cm|mm|in|yd)\W*")
+_FULL_EXPORT = 30  # columns
+_VISIBLE = "visib|visiv|sichtbar|zichtbaar|widoczn|synlig"
+# WooCommerce has no search fields of its own. These are Yoast's and Rank Math's.
+_PLUGIN_FIELDS = {
+    Field.SEO_TITLE: ("Meta: _yoast_wpseo_title", "Meta: rank_math_title"),
+    Field.SEO_DESCRIPTION: ("Meta: _yoast_wpseo_metadesc", "Meta: rank_math_description"),
+    Field.KEYWORDS: ("Meta: _yoast_wpseo_focuskw", "Meta: rank_math_focus_keyword"),
+}
 
 
-def is_woocommerce(table: Table) -> bool:
-    own = sum(table.column(name) is not None for name in _OWN)
-    if not own or not table.column("name"):
-        return False
-    if table.column("type"):
-        return any(_TYPES.match(row.text("type")) for row in table.rows)
-    return own >= 3 or bool(table.column("attribute 1 value(s)"))
-
-
-def read(table: Table, selection: Selection) -> Reading:
-    columns = {
-        Field.DESCRIPTION: text_column(table, "Description", is_html=True),
-        Field.SHORT_DESCRIPTION: text_column(table, "Short description", is_html=True),
+def _roles(table: Table) -> dict[str, str]:
+    """The file's own name for each column in `_NAMES` that it has."""
+    return {
+        role: column
+        for column in reversed(table.columns)
+        for role, names in _NAMES.items()
+        if names.fullmatch(plain_name(column))
     }
-    keys = [column for name in ("id", "sku") if (column := table.column(name))]
-    advice = 'In WooCommerce, choose Products > Import and tick "Update existing products".'
-    importer = Importer(keys, advice) if keys else None
-    return Reading("WooCommerce", _products(table, selection), columns, importer, decode=_decode)
 
 
-def _decode(cell: str) -> str:
+def _recognises(table: Table) -> bool:
+    roles, own = _roles(table), len(matching(_OWN, table.columns))
+    if "name" not in roles:
+        return False
+    if "type" not in roles:
+        return own >= 3 or bool(table.column("attribute 1 value(s)"))
+    types = {row.text(roles["type"]).lower() for row in table.rows if not row.error} - {""}
+    known = list(filter(_TYPES.fullmatch, types))
+    if not known or own:
+        return bool(known)
+    # A plain table may call its products simple too, and has columns of facts.
+    others = {c: c for c in table.columns if c not in roles.values() and not _MEASURE.fullmatch(c)}
+    return len(known) == len(types) and bool(
+        guess_numbered_pairs(table.columns)
+        or len(table.columns) >= _FULL_EXPORT
+        or (len(roles) > 3 and Verdict.FACT not in judge_columns(table, others).values())
+    )
+
+
+def _unescaped(cell: str) -> str:
     r"""The exporter writes a line break as \n."""
     return re.sub(r"(?<!\\)\\n", "\n", cell)
-
-
-def _key(row: Row) -> str:
-    is_variation = "variation" in row.text("type").lower() or not row.get("type")
-    parent = row.text("parent") if is_variation else ""
-    return f"of {parent.replace('id: ', 'id:')}" if parent else f"row {row.number}"
-
-
-def _claims(row: Row) -> list[str]:
-    """A variation names its parent by SKU, or as `id:123`."""
-    if _key(row).startswith("of "):
-        return []
-    return [f"of {row.text('sku')}", f"of id:{row.text('id')}", f"of {row.text('id')}"]
-
-
-def _products(table: Table, selection: Selection) -> Iterator[RawProduct]:
-    columns = sorted(table.columns, key=lambda column: column_key(column) != "name")
-    for family in families(table, _key, _claims):
-        if family.is_child:
-            continue
-        for row in family.rows:  # several only for variations whose parent is not in the file
-            error = Family(family.key, [row], family.children, False).error
-            if not error and not row.get("name"):
-                error = f"{table.name}, line {row.line}: no Name. Fill it in, or mend the Parent."
-            facts = _facts(row, family.children, columns, selection)
-            yield RawProduct(row.text("id", "sku") or str(row.number), facts, [row], error)
 
 
 def _cell(row: Row, column: str) -> str:
@@ -84,40 +100,122 @@ def _cell(row: Row, column: str) -> str:
     return re.sub(r"^'(?=[-=+@])", "", row.text(column))
 
 
-def _facts(
-    row: Row, variations: list[Row], columns: list[str], selection: Selection
-) -> Iterator[tuple[str, Any]]:
-    chosen = [pair for variation in variations for pair in _attributes(variation, columns)]
-    varied = {name.lower() for name, _, _ in chosen}
-    later: list[tuple[str, Any]] = []
-    for column in columns:
-        key, cell = column_key(column), _cell(row, column)
-        attribute, values, usually = column, [cell], key == "name"
+def _read(table: Table, selection: Selection) -> Reading:
+    export = _Export(table, selection)
+    description = export.roles.get("description", "Description")
+    short = export.roles.get("short", "Short description")
+    columns = {
+        Field.DESCRIPTION: Column(description, is_html=True, decode=_unescaped),
+        Field.SHORT_DESCRIPTION: Column(short, is_html=True, decode=_unescaped),
+    }
+    plugin = int(bool(matching(["Meta: rank_math*"], table.columns)))
+    for field, names in _PLUGIN_FIELDS.items():
+        columns[field] = Column(table.column(*names) or names[plugin])
+    keys = [export.roles[role] for role in ("id", "sku") if role in export.roles]
+    advice = 'In WooCommerce, choose Products > Import and tick "Update existing products".'
+    importer = Importer(advice, keys) if keys else None
+    return Reading("WooCommerce", export.products(), columns, importer)
+
+
+class _Export:
+    def __init__(self, table: Table, selection: Selection) -> None:
+        self.table, self.selection, self.roles = table, selection, _roles(table)
+        self.columns = sorted(table.columns, key=lambda column: column != self.roles["name"])
+        self.attributes = guess_numbered_pairs(table.columns)
+        self.switches = {  # by an attribute's number, the column that says whether it is shown
+            number[0]: column
+            for column in table.columns
+            if re.search(_VISIBLE, plain_name(column)) and (number := re.search(r"\d+", column))
+        }
+        variable = (row for row in table.rows if self._get(row, "type").startswith("variable"))
+        self.variable_names = {self._get(row, "name") for row in variable}
+
+    def _get(self, row: Row, role: str) -> str:
+        return _cell(row, self.roles[role]) if role in self.roles else ""
+
+    def _key(self, row: Row) -> str:
+        """A variation names its parent by SKU or as `id:123`. Failing that, it has its name."""
+        kind, name = self._get(row, "type").lower(), self._get(row, "name")
+        if (parent := self._get(row, "parent")) and ("variation" in kind or not kind):
+            return f"of {parent.replace('id: ', 'id:')}"
+        while "variation" in kind and name:
+            if name in self.variable_names:
+                return f"of name:{name}"
+            name = name.rpartition(" - ")[0]
+        return f"row {row.number}"
+
+    def _claims(self, row: Row) -> list[str]:
+        if self._key(row).startswith("of "):
+            return []
+        id_, is_variable = self._get(row, "id"), self._get(row, "type").startswith("variable")
+        by_name = [f"of name:{self._get(row, 'name')}"] * is_variable
+        return [f"of {self._get(row, 'sku')}", f"of id:{id_}", f"of {id_}", *by_name]
+
+    def products(self) -> Iterator[RawProduct]:
+        for family in families(self.table, self._key, self._claims):
+            # A family has several rows only for variations whose parent is not in the file.
+            for row in () if family.is_child else family.rows:
+                error = Family(family.key, [row], family.children, False).error
+                if not error and not self._get(row, "name"):
+                    fault = "no Name. Fill it in, or mend the Parent."
+                    error = f"{self.table.name}, line {row.line}: {fault}"
+                id_ = self._get(row, "id") or self._get(row, "sku") or str(row.number)
+                variations = [child for child in family.children if not child.is_hidden]
+                yield RawProduct(id_, self._facts(row, variations), [row], error)
+
+    def _column_fact(
+        self, column: str, row: Row, variations: list[Row]
+    ) -> tuple[str, list[str], bool]:
+        """The attribute, its values, and whether it is a fact unless the user says otherwise."""
+        cell = _cell(row, column)
+        if column == self.roles["name"]:
+            return column if is_title(column) else "Name", [cell], True
         if measure := _MEASURE.fullmatch(column):
-            attribute, usually = measure[1], True
-            values = _measure(cell, [other.text(column) for other in variations], measure[2])
-        elif key == "categories":
-            paths = (path.split(">") for path in split_list(cell))
-            attribute, values, usually = "Category", best_category(paths), True
-        elif key in ("brands", "brand"):
-            leaves = [path.split(">")[-1] for path in split_list(cell)]
-            attribute, values, usually = "Brand", leaves, True
-        elif key == "tags":
-            values = split_list(cell)
-        elif key.startswith("meta"):
-            attribute = re.sub(r"(?i)^meta[\W_]+", "", column).replace("_", " ")
-        if not cell and not usually:  # a price, say, that only the variations have
-            values = [_cell(other, column) for other in variations]
-        if selection.wants(column, attribute, usually=usually):
-            if usually and not measure:
-                yield attribute, values
-            else:
-                later.append((attribute, values))
-    for name, values, visible in [*_attributes(row, columns), *chosen]:
-        usually = (visible or name.lower() in varied) and not is_bookkeeping(name)
-        if selection.wants(name, usually=usually and not any(map(is_link, values))):
-            yield name, values
-    yield from later
+            return (
+                measure[1],
+                _measure(cell, [v.text(column) for v in variations], measure[2]),
+                True,
+            )
+        if column == self.roles.get("categories"):
+            return "Category", best_category(path.split(">") for path in split_list(cell)), True
+        if column == self.roles.get("brands"):
+            return "Brand", [path.split(">")[-1] for path in split_list(cell)], True
+        if column == self.roles.get("tags"):
+            return column, split_list(cell), False
+        is_meta = column_key(column).startswith("meta")
+        name = re.sub(r"(?i)^meta[\W_]+", "", column).replace("_", " ") if is_meta else column
+        # Only the variations may have a price, say.
+        return name, [cell] if cell else [_cell(other, column) for other in variations], False
+
+    def _facts(self, row: Row, variations: list[Row]) -> Iterator[tuple[str, Any]]:
+        later: list[tuple[str, Any]] = []
+        for column in self.columns:
+            name, values, usually = self._column_fact(column, row, variations)
+            if self.selection.wants(column, name, usually=usually):
+                if usually and not _MEASURE.fullmatch(column):
+                    yield name, values
+                else:
+                    later.append((name, values))
+        chosen = [found for variation in variations for found in self._attributes(variation)]
+        varied = {name.lower() for name, _, _ in chosen}
+        for name, values, visible in [*self._attributes(row), *chosen]:
+            usually = (visible or name.lower() in varied) and not is_bookkeeping(name)
+            if self.selection.wants(name, usually=usually and not any(map(is_link, values))):
+                yield name, values
+        yield from later
+
+    def _attributes(self, row: Row) -> Iterator[tuple[str, list[str], bool]]:
+        """Each attribute's name and values, and whether the product's page shows it."""
+        for column, name_column in self.attributes.items():
+            name, cell = row.text(name_column), _cell(row, column)
+            if name.startswith("pa_"):  # the slug of a global attribute
+                name = re.sub(r"[-_]", " ", name[3:])
+            # The exporter parts values with ", ", so a bare comma between digits is a decimal one.
+            listed = split_list(re.sub(r"^(\d+),(?=\d+\D*$)", r"\1\\,", cell))
+            switch = self.switches.get(re.findall(r"\d+", column)[0])
+            is_shown = not switch or row.text(switch).lower() not in ("0", "no", "false")
+            if name and cell and column not in self.selection.hidden:
+                yield name, split_list(cell, "|") if " | " in cell else listed, is_shown
 
 
 def _measure(own: str, of_variations: list[str], unit: str) -> list[str]:
@@ -129,18 +227,4 @@ def _measure(own: str, of_variations: list[str], unit: str) -> list[str]:
     return [f"{'0' * (amount[0] in '.,')}{amount} {unit.lower()}"]
 
 
-def _attributes(row: Row, columns: list[str]) -> Iterator[tuple[str, list[str], bool]]:
-    """Each attribute's name and values, and whether the product's page shows it."""
-    for column in columns:
-        if found := _VALUES.fullmatch(column_key(column)):
-            name, cell = row.text(f"attribute {found[1]} name"), _cell(row, column)
-            if name.startswith("pa_"):  # the slug of a global attribute
-                name = re.sub(r"[-_]", " ", name[3:])
-            # The exporter parts values with ", ", so a bare comma between digits is a decimal one.
-            listed = split_list(re.sub(r"^(\d+),(?=\d+\D*$)", r"\1\\,", cell))
-            hidden = row.text(f"attribute {found[1]} visible").lower() in ("0", "no", "false")
-            if name and cell:
-                yield name, split_list(cell, "|") if " | " in cell else listed, not hidden
-
-
-PLATFORM = Platform("WooCommerce", is_woocommerce, read)
+PLATFORM = Platform(_recognises, _read)
