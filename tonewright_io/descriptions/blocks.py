@@ -14,6 +14,12 @@ _INFORMAL = len(_HEADING_TAGS) + 1  # the level of a heading that is only bold, 
 _LONGEST_HEADING = 6  # words, unless it is marked as one or ends in a colon
 _SHORTCODE = re.compile(r"\[/?[a-zA-Z][^\[\]]*\]|\{[{%]")
 _STRUCK_OUT = ("s", "del", "strike")
+# Text that is appended while one of these is open would become part of it.
+_TRAPS = (
+    *"table td th ul ol li b strong a script style iframe".split(),
+    *_HEADING_TAGS,
+    *_STRUCK_OUT,
+)
 
 
 class Role(Enum):
@@ -170,24 +176,10 @@ def parse_description(source: str) -> Description:
     tokens = tokenize(source)
     reader = _BlockReader(tokens)
     blocks, open_heading = _under_headings(reader.blocks)
-    traps = (
-        "table",
-        "ul",
-        "ol",
-        "li",
-        "b",
-        "strong",
-        "a",
-        "script",
-        "style",
-        "iframe",
-        *_HEADING_TAGS,
-        *_STRUCK_OUT,
-    )
     cut_short = any(
         t.kind is Kind.TEXT and re.search(r"<!--|<[/a-z][^<>]*$", t.source) for t in tokens
     )
-    return Description(tokens, blocks, open_heading, cut_short or bool(reader.tags.count(*traps)))
+    return Description(tokens, blocks, open_heading, cut_short or bool(reader.tags.count(*_TRAPS)))
 
 
 def plain_lines(source: str) -> str:

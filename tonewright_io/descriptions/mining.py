@@ -56,7 +56,7 @@ _NO_FEATURE = re.compile(
     r"|toxic|harmful|hazard|warning|caution|danger\w*|flammable|allerg\w+|ages?|under|over|up to"
     r"|max\w*|min\w*|made|available|priced?|item|number|code|sku|ideal|perfect|great)\b"
     r"|^[a-z]+[^su\W]s (?!(?:at|on|in|with|and|for|to|of|along|throughout)\b)"  # "softens heels"
-    r"|[:;()\[\]{}|!]"
+    r"|[:;()\[\]{}|!]|<[!/a-z]"
 )
 
 
@@ -76,7 +76,7 @@ def _uncapitalised(text: str) -> str:
 def stated_fact(sentence: str) -> Pair | None:
     """The fact of a sentence that holds nothing else, with its value as typed."""
     text = _without_closing_mark(sentence)
-    if len(text.split()) > _LONGEST_VALUE or re.search(r"[*†‡?\[\]{}]", text):
+    if len(text.split()) > _LONGEST_VALUE or re.search(r"[*†‡?\[\]{}]|<[!/a-z]", text):
         return None
     if _CARE.match(text):
         return "care", _uncapitalised(text)
