@@ -17,7 +17,7 @@ import datasets
 from datasets_scripts.headlines.rewrites import PairSettings, Rewrite, make_rewrites
 from datasets_scripts.headlines.style_corpus import CORPUS, read_examples
 from datasets_scripts.prepared import PreparedBuilder, load_rows, run_script
-from datasets_scripts.sources import TABLE_SUFFIXES, Sources, data_files
+from datasets_scripts.sources import TABLE_SUFFIXES, Sources, data_files, named_sources
 from modeling_dhst.structures import Tagger
 
 _TEXT = datasets.Value("string")
@@ -48,7 +48,7 @@ class DHSTDataset(PreparedBuilder):
     ) -> None:
         own = {f.name: kwargs.pop(f.name) for f in fields(PairSettings) if f.name in kwargs}
         self._settings, self._chunker = PairSettings(**own), chunker
-        files = data_files(sources, CORPUS, TABLE_SUFFIXES | {".txt"})
+        files = data_files(named_sources(sources, kwargs), CORPUS, TABLE_SUFFIXES | {".txt"})
         tagger = chunker and datasets.fingerprint.Hasher.hash(chunker)
         super().__init__(files, (self._settings, tagger), **kwargs)
 

@@ -3,8 +3,9 @@
 import hashlib
 import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from pathlib import Path
+from typing import Any
 
 from tonewright_io.errors import InputError
 from tonewright_io.tables import TABLE_SUFFIXES, Row
@@ -18,6 +19,19 @@ _SPLIT_NAMES = {name: name for name in SPLITS} | dict.fromkeys(
 )
 
 Sources = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+
+
+def named_sources(sources: Sources, settings: dict[str, Any]) -> Sources:
+    """Takes `data_files` and `data_dir`, the names that `datasets` uses, out of the settings."""
+    named = settings.pop("data_files", None) or settings.pop("data_dir", None)
+    if isinstance(named, Mapping):
+        if misnamed := [s for s, path in named.items() if named_split(Path(str(path))) != s]:
+            raise InputError(
+                f"A file's split comes from its name. Name the file of {misnamed[0]!r} after it, "
+                "as in train.csv, validation.csv and test.csv, or give it a split column."
+            )
+        return list(named.values())
+    return named or sources
 
 
 def data_files(

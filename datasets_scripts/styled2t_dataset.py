@@ -17,7 +17,7 @@ from datasets_scripts.prepared import PreparedBuilder, load_rows, run_script
 from datasets_scripts.product_copy.samples import CORPUS, read_samples
 from datasets_scripts.product_copy.shop_copy import ground
 from datasets_scripts.product_copy.triplets import Triplet, make_triplets
-from datasets_scripts.sources import Sources, data_files
+from datasets_scripts.sources import Sources, data_files, named_sources
 from modeling_styled2t.text_pairs import as_pairs
 
 _TEXT = datasets.Value("string")
@@ -46,7 +46,8 @@ class StyleD2TDataset(PreparedBuilder):
         self, sources: Sources = "corpus", style: str | None = None, seed: int = 0, **kwargs: Any
     ) -> None:
         self._style, self._seed = style, seed
-        super().__init__(data_files(sources, CORPUS), (style, seed), **kwargs)
+        files = data_files(named_sources(sources, kwargs), CORPUS)
+        super().__init__(files, (style, seed), **kwargs)
 
     def _make(self) -> tuple[dict[str, list[Triplet]], Counter[str]]:
         samples = [sample for file in self.files for sample in read_samples(file, self._style)]

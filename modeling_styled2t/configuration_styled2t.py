@@ -50,7 +50,7 @@ class StyleD2TConfig(BartConfig):
         style_in_decoder: The style vector is also added to every decoder input [False].
         style_strength: Outside training, a style vector lies this many times as far from the mean
             of all styles [1].
-        centre_distance: Eq. 14's squared distance, averaged or summed over dimensions.
+        centre_distance: Eq. 14's squared distance, summed or averaged over dimensions ["mean"].
         loss_unit: Generation and planning losses are averaged over each "token" ["text"].
         sampled_vocabulary: In training, the softmax runs over the batch's own tokens and this many
             others, in place of the whole vocabulary [None].
@@ -74,7 +74,7 @@ class StyleD2TConfig(BartConfig):
     style_layers: int = 3
     style_in_decoder: bool = True
     style_strength: float = 1.0
-    centre_distance: str = "mean"
+    centre_distance: str = "sum"
     loss_unit: str = "token"
     sampled_vocabulary: int | None = None
     plan_weight: float = 1.0

@@ -63,7 +63,8 @@ _MEASURE = re.compile(r"\d+(?:[.,]\d+)?(?: ?[^\W\d_]+\.?){1,2}|\d+(?:[.,]\d+)?[\
 _SHARES = re.compile(r"\d+ ?% [^\W\d][\w®™ -]*(?:[,/] ?\d+ ?% [^\W\d][\w®™ -]*)+")
 _BLENDED = frozenset("spandex elastane lycra polyester nylon polyamide rayon viscose".split())
 _EMPTY = re.compile(  # true, and not worth a shopper's reading
-    r"(?i)solid.*|plain|regular|standard|normal|original.*|multi\w*|all|adults?|fabric|pack of 1|1[ -]\w+"
+    r"(?i)solid(?:-\w+)?|plain|regular|standard|normal|original(?: version)?|multi(?:colou?r)?|all"
+    r"|adults?|fabric|pack of 1|1[ -]\w+"
 )
 _ADJECTIVE = re.compile(
     r"(?:\w+ly |hand[ -]|machine |water[ -]|dishwasher |quick[ -]|double[ -])?"

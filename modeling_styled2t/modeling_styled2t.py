@@ -333,7 +333,8 @@ class StyleD2TModel(BartPreTrainedModel, GenerationMixin):
         input_ids = kwargs.pop("input_ids", inputs)
         conditions = {name: kwargs.pop(name, None) for name in ("attention_mask", *_CONDITIONS)}
         plan = kwargs.pop("plan", None)
-        kwargs.pop("labels", None)
+        if kwargs.pop("labels", None) is not None:
+            plan = None  # a Trainer is evaluating, and the batch's plan is the gold text's
         memory = kwargs.pop("encoder_outputs", None)
         if memory is None:
             if missing := [name for name, value in conditions.items() if value is None]:

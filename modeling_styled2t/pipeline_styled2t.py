@@ -170,7 +170,7 @@ class StyleD2TPipeline(Pipeline):
             wanted=1 + options.alternatives,
             max_chars=options.max_chars,
         )
-        return [job(pairs, self._brief(pairs, book, options)) for pairs in map(as_pairs, records)]
+        return [job(pairs, self._brief(pairs, book, options)) for pairs in map(_facts, records)]
 
     def _brief(self, pairs: list[Pair], book: Phrasebook, options: _Options) -> Brief:
         processor, graph = self.processor, self.processor.logic_graph
@@ -355,6 +355,12 @@ def _is_one_product(inputs: Any) -> bool:
         return True
     first = inputs[0] if inputs else None
     return isinstance(first, list | tuple) and bool(first) and isinstance(first[0], str)
+
+
+def _facts(record: Record) -> list[Pair]:
+    """Of a prepared data set's row, only `data` is the product."""
+    is_prepared = isinstance(record, Mapping) and {"data", "target"} <= record.keys()
+    return as_pairs(record["data"] if is_prepared else record)  # type: ignore[call-overload]
 
 
 def _seed(*parts: object) -> int:

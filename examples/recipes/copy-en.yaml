@@ -15,7 +15,6 @@ swap_rate: 0.3
 evaluations: 1
 model:
   planner: selecting
-  centre_distance: sum
   sampled_vocabulary: 8000
   pseudo_weight: 0.0  # every product has a text in each voice
   dropout: 0.1

@@ -15,6 +15,7 @@ model:
   style_layers: 6
   style_in_decoder: false
   loss_unit: text
+  centre_distance: mean
 mark_repeats: false
 graph_min_products: 1
 graph_back_off: false

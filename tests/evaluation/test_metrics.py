@@ -103,6 +103,9 @@ def test_the_metrics_serve_a_stock_trainer(trained, tmp_path):
     )
     result = trainer.evaluate(rows)
     assert all(result[f"eval_{n}"] > 0.9 for n in ("coverage", "style_accuracy", "rouge_l", "bleu"))
+    assert trainer.predict(rows[::-1][:3]).metrics["test_rouge_l"] > 0.9
+    with pytest.raises(ValueError, match="no row with the target 'Other"):
+        trainer.predict([rows[0] | {"target": "Other."}])
 
 
 def test_content_preservation_equals_the_bert_score_package():

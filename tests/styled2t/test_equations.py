@@ -158,7 +158,7 @@ def test_eq14_with_three_styles(distance, expected):
 def test_centres_come_from_the_batch_and_are_stored(model):
     style = T([1.0, 3.0, 10.0])[:, None].expand(3, 32)
     _, loss = model.style.train().constraints(style, T([0, 0, 1]))
-    assert loss.item() == pytest.approx((1 + 1 + 0) / 3)  # the other style is too far to count
+    assert loss.item() == pytest.approx(32 * 2 / 3)  # 32 dimensions; the other style is too far
     model.style.constraints(torch.full((1, 32), 4.0), T([0]))
     assert model.style.centres[:, 0].tolist() == [3, 10]
 

@@ -78,6 +78,7 @@ def test_only_plain_facts_of_the_qualified_products_reach_the_starter():
         ({"Hair type": "Damaged"}, [("for", "Damaged hair")]),
         ({"waterproof": "Y", "windproof": "N"}, [("quality", "waterproof")]),
         ({"Weight (kg)": "1.5"}, [("weight", "1.5 kg")]),
+        ({"material": "Solid Oak", "pattern": "Solid"}, [("material", "Solid Oak")]),
         ({"weight": "up to 5 kg"}, []),
         ({"material": "not leather"}, []),
         ({"material": "oak (legs only)"}, []),
@@ -197,5 +198,7 @@ def test_the_pipeline_lists_what_the_model_does_not_know(trained):
     result = pipe(product, style="plain", layout="listing")
     assert result["text"] == "The Fen Mug is blue.\n\nLid: no"
     assert (result["paragraph"], result["details"]) == ("The Fen Mug is blue.", [["Lid", "no"]])
+    prepared = {"id": "p1", "data": result["pairs"], "target": "A mug.", "plan": [0]}
+    assert pipe(prepared)["pairs"] == result["pairs"]
     long = pipe({**product, **{f"color {n}": "red" for n in range(400)}}, layout="listing")
     assert (len(long["details"]), long["coverage"], long["warnings"]) == (401, 1, [])

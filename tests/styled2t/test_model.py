@@ -137,6 +137,15 @@ def test_sampling_returns_a_plan_for_each_sequence(model, processor):
     assert output.plan[2:].tolist() == [[1, 0, -100, -100]] * 2
 
 
+def test_a_trainer_s_gold_plan_does_not_steer_generation(model, processor):
+    def plan(**gold):
+        inputs = processor(data=[KETTLE], **gold)
+        return model.generate(**inputs, return_dict_in_generate=True, **SHORT).plan[0].tolist()
+
+    own = plan()
+    assert plan(plan=[own[::-1]], target="A kettle.") == own
+
+
 def test_streaming(model, processor):
     streamer = TextIteratorStreamer(processor.tokenizer, skip_special_tokens=True)
     ids = model.generate(**processor(data=[MUG]), streamer=streamer, **SHORT)

@@ -3,6 +3,8 @@ import torch
 from torch import nn
 from transformers import TrainingArguments
 
+from tonewright.training.recipe import Recipe
+from tonewright.training.runs import arguments
 from tonewright.training.trainer import BudgetedTrainer, Clock
 
 
@@ -28,3 +30,18 @@ def test_a_wide_matrix_into_the_decoder_takes_shorter_steps(width, share, tmp_pa
     assert model.style_to_decoder.weight[0].tolist() == pytest.approx(
         [0.2 * share] * width, rel=1e-4
     )
+
+
+def test_a_recipe_s_trainer_settings_and_accelerate_s_precision_hold(tmp_path, monkeypatch):
+    def made(**settings):
+        return arguments(Recipe(trainer=settings), tmp_path, batch_size=4, rows=40, validate=False)
+
+    assert (made(max_steps=7).max_steps, made(num_train_epochs=2).max_steps) == (7, 20)
+    args, model = made(max_steps=4, lr_scheduler_type="constant", bf16=False), TwoMatrices(2)
+    trainer = BudgetedTrainer(
+        Clock(None, 1), True, model=model, args=args, train_dataset=[{"x": torch.ones(2)}]
+    )
+    trainer.run(False)
+    assert model.other.weight[0, 0].item() == pytest.approx(4 * args.learning_rate, rel=1e-3)
+    monkeypatch.setenv("ACCELERATE_MIXED_PRECISION", "bf16")
+    assert made().bf16

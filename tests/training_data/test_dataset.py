@@ -142,3 +142,11 @@ def test_a_folder_gives_the_files_named_for_splits(tmp_path):
         "testset_w_refs.csv",
         "trainset.csv",
     ]
+
+
+def test_data_files_names_the_data_as_in_datasets(tmp_path):
+    path, cache = write_jsonl(tmp_path / "train.jsonl", shop_rows(3)), str(tmp_path / "cache")
+    for named in (str(path), {"train": str(path)}):
+        assert len(StyleD2TDataset(data_files=named, cache_dir=cache).build()["train"]) == 6
+    with pytest.raises(InputError, match="split comes from its name"):
+        StyleD2TDataset(data_files={"test": str(path)})

@@ -1,7 +1,8 @@
 """The paper's four measures of product copy, in the shape of Trainer's `compute_metrics`."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import combinations
+from itertools import combinations, cycle
 from statistics import fmean
 from typing import Any
 
@@ -26,7 +27,8 @@ class CopyMetrics:
 
     Args:
         processor: Decodes the generated ids.
-        evaluation: The evaluated rows in order, each with `data`, `style` and `target`.
+        evaluation: Every row that will be evaluated, each with `data`, `style` and `target`. A
+            prediction is matched to its row by its gold text.
         training: Rows with `style` and `target`, from which the style classifier learns.
     """
 
@@ -47,14 +49,33 @@ class CopyMetrics:
         ]
 
     def __call__(self, prediction: Any) -> dict[str, float]:
-        ids = prediction.predictions
-        return self.of_texts(self._processor.batch_decode(ids, skip_special_tokens=True))
+        texts, golds = (
+            self._processor.batch_decode(ids, skip_special_tokens=True)
+            for ids in (prediction.predictions, prediction.label_ids)
+        )
+        return self.of_texts(texts, self._rows_of(golds))
 
-    def of_texts(self, texts: Sequence[str]) -> dict[str, float]:
+    def _rows_of(self, golds: Sequence[str]) -> list[Mapping[str, Any]]:
+        """Rows that share a gold text are taken in turn."""
+        processor, by_gold = self._processor, defaultdict(list)
+        for row in self._rows:
+            ids = processor.text_ids(row["target"])
+            by_gold[processor.decode(ids, skip_special_tokens=True)].append(row)
+        if unknown := [gold for gold in golds if gold not in by_gold]:
+            raise ValueError(
+                f"CopyMetrics has no row with the target {unknown[0]!r:.60}. Pass it the rows of "
+                "every split that you evaluate or predict, as `evaluation`."
+            )
+        turns = {gold: cycle(rows) for gold, rows in by_gold.items()}
+        return [next(turns[gold]) for gold in golds]
+
+    def of_texts(
+        self, texts: Sequence[str], rows: Sequence[Mapping[str, Any]] | None = None
+    ) -> dict[str, float]:
         """`score`, which picks the best checkpoint, averages coverage, style and ROUGE-L."""
         result: dict[str, float] = {}
         for module, column in self._modules:
-            wanted = [row[column] for row in self._rows]
+            wanted = [row[column] for row in rows or self._rows]
             scores = module.compute(predictions=list(texts), references=wanted)
             result |= {name: value for name, value in scores.items() if isinstance(value, float)}
         result["score"] = fmean(result[name] for name in ("coverage", "style_accuracy", "rouge_l"))

@@ -4,6 +4,7 @@ import hashlib
 import json
 import logging
 import math
+import os
 import random
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import asdict, replace
@@ -22,7 +23,7 @@ from ..checkpoints.models import Opened
 from .card import run_card
 from .precision import has_bfloat16
 from .recipe import Recipe
-from .trainer import BudgetedTrainer
+from .trainer import BudgetedTrainer, has_own_schedule
 
 _DEFAULT_EPOCHS, _FEWEST_STEPS = 3, 100
 _VALIDATED_A_MINUTE = 4  # rows, so that validating takes a small part of a time budget
@@ -87,6 +88,10 @@ def validation_sample(recipe: Recipe, rows: Sequence[Any]) -> list[Any]:
 def arguments(
     recipe: Recipe, folder: Path, batch_size: int, rows: int, validate: bool
 ) -> TrainingArguments:
+    # `accelerate launch` says "no" also when nothing was asked for.
+    precision = (
+        "fp16" if recipe.trainer.get("fp16") else os.getenv("ACCELERATE_MIXED_PRECISION", "no")
+    )
     defaults = {
         "logging_steps": 10,
         "save_steps": 50 if recipe.lora_rank else 200,
@@ -97,7 +102,8 @@ def arguments(
         "disable_tqdm": False,
         "use_cpu": not torch.cuda.is_available(),
         "dataloader_pin_memory": False,
-        "bf16": has_bfloat16() and not recipe.trainer.get("fp16"),
+        "bf16": precision == "bf16" or (precision == "no" and has_bfloat16()),
+        "fp16": precision == "fp16",
     }
     try:
         args = TrainingArguments(
@@ -111,8 +117,12 @@ def arguments(
         )
     except (TypeError, ValueError) as error:
         raise InputError(f"The recipe's trainer settings were refused: {error}") from error
-    passes = math.ceil((recipe.epochs or _DEFAULT_EPOCHS) * rows / rows_a_step(args))
-    args.max_steps = recipe.steps or (passes if recipe.epochs else max(passes, _FEWEST_STEPS))
+    epochs = recipe.trainer.get("num_train_epochs") or recipe.epochs
+    steps = recipe.trainer.get("max_steps") or recipe.steps
+    passes = math.ceil((epochs or _DEFAULT_EPOCHS) * rows / rows_a_step(args))
+    args.max_steps = steps or (passes if epochs else max(passes, _FEWEST_STEPS))
+    if recipe.minutes and has_own_schedule(args):
+        raise InputError("minutes sets the schedule. Remove lr_scheduler_type and warmup_steps.")
     return args
 
 

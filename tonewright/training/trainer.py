@@ -43,6 +43,11 @@ def _damp(optimizer: Any, weights: list[torch.Tensor]) -> None:
     optimizer.register_step_post_hook(shorten)
 
 
+def has_own_schedule(args: Any) -> bool:
+    """Whether the training arguments ask for a learning-rate schedule of Transformers'."""
+    return args.lr_scheduler_type != "linear" or bool(args.warmup_steps)
+
+
 class Clock(TrainerCallback):
     """How far the run is, by steps or by time, whichever is further. It times evaluations too."""
 
@@ -101,6 +106,9 @@ class BudgetedTrainer(Trainer):
         return optimizer
 
     def create_scheduler(self, num_training_steps: int, optimizer: Any = None) -> Any:
+        if has_own_schedule(self.args):
+            return super().create_scheduler(num_training_steps, optimizer)
+
         def factor(step: int) -> float:
             progress = self.clock.progress(step, num_training_steps)
             warm = (progress + 1 / num_training_steps) / _WARM_UP
