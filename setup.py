@@ -21,7 +21,7 @@ setup(
     package_data={
         "datasets_scripts": ["corpus/README.md", "corpus/*/*.jsonl"],
         "modeling_dhst": ["chunker.safetensors"],
-        "tonewright": ["starters/*/*", "studio/page.css"],
+        "tonewright": ["starters/*/*", "studio/*.css", "studio/desk.html", "studio/desk.js"],
         "tonewright.metrics": ["*/*.py", "*/README.md"],
     },
     install_requires=[

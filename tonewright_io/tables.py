@@ -16,9 +16,11 @@ __all__ = ["Row", "Table", "read_table"]
 
 TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".parquet"})
 _XLSX, _PARQUET = b"PK\x03\x04", b"PAR1"
+_PICTURE = "a picture. Give the products as a table, such as your shop's CSV export"
 _OTHER_FORMATS = {
     b"\xd0\xcf\x11\xe0": "an old .xls workbook, or one with a password. Save it as CSV or xlsx",
     b"\x1f\x8b": "compressed. Unpack it first",
+    **dict.fromkeys([b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a"], _PICTURE),
     b"%PDF": "a PDF. Give the table as CSV or xlsx",
 }
 _JSON = re.compile(r'\s*(?:```\w*\s+)?(?:\{\s*["}]|\[\s*[\[{\]])')

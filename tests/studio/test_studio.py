@@ -13,9 +13,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from playwright.sync_api import expect, sync_playwright
 
+from modeling_dhst import structure
 from modeling_styled2t.text_pairs import as_pairs
 from tonewright.studio import views
+from tonewright.studio.headlines import NAMED_FORMS
 from tonewright.studio.typed import as_typed, read_typed
+from tonewright.studio.wording import for_editors
 
 MARKUP = "<img src=x onerror=alert(1)> {{7*7}} ${7*7}"
 expect.set_options(timeout=30_000)
@@ -35,6 +38,17 @@ def test_typed_attributes():
         read_typed("title: Mug\nblue")
 
 
+@pytest.mark.parametrize(("name", "form"), NAMED_FORMS.items())
+def test_a_named_form_s_example_has_its_structure(name, form):
+    assert structure(form.partition(": ")[2]).startswith(name.removesuffix(" ..."))
+
+
+def test_a_message_names_controls_and_no_flags():
+    message = "It is unclear. Pass --encoding NAME, or leave out --sheet. A well--known mug."
+    expected = "It is unclear. Use “Encoding”, or clear “Sheet”. A well--known mug."
+    assert for_editors(message) == expected
+
+
 def test_the_graph_draws_each_edge_with_or_against_the_plan():
     pairs, edges = [("a", "1"), ("b", "2"), ("c", "3")], [[0, 3, 1], [0, 0, 0], [0, 0, 0]]
     arcs = re.findall(
@@ -44,12 +58,13 @@ def test_the_graph_draws_each_edge_with_or_against_the_plan():
 
 
 @pytest.fixture(scope="module")
-def address(trained, trained_dhst):
+def address(trained, trained_dhst, tmp_path_factory):
     if not shutil.which("chromium"):
         pytest.skip("needs chromium")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     options = [f"--model={trained}", f"--model={trained_dhst}", f"--port={port}", "--no-browser"]
+    options.append(f"--folder={tmp_path_factory.mktemp('desks')}")
     command = [sys.executable, "-m", "tonewright", "studio", *options]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as studio:
         try:
@@ -89,13 +104,20 @@ def click(page, name):
 def test_a_product_in_two_voices_with_its_plan(page):
     page.get_by_label("Attributes").fill("title: Fen Mug\ncolor: blue")
     click(page, "Write")
-    texts = page.locator("#texts p")
+    texts = page.locator("#texts .text-card p")
     expect(texts).to_have_text(["The Fen Mug is blue.", "Wow, blue! Get the Fen Mug!"])
     expect(texts.first.locator("mark")).to_have_text(["Fen Mug", "blue"])
     expect(page.locator("#graph circle")).to_have_count(2)
     page.get_by_label("2. color: blue").check()
     click(page, "Move up")
     expect(page.locator("#plan label")).to_have_text(["1. color: blue", "2. title: Fen Mug"])
+    expect(page.locator("#texts .warnings").first).to_contain_text("departs from the plan")
+    page.get_by_label("Attributes").fill("title: Fen Mug\ncolor: red")
+    click(page, "Write")
+    expect(page.locator("#plan label")).to_have_text(["1. color: red", "2. title: Fen Mug"])
+    page.get_by_label("Attributes").fill("title: Fen Mug\ncolor: grey")
+    click(page, "Move down")
+    expect(texts.first).to_have_text("The Fen Mug is grey.")
     page.get_by_label("Attributes").fill(
         f"title: Fen Mug\ncolor: {MARKUP[:28]}\nsum: {MARKUP[29:]}"
     )
@@ -103,28 +125,55 @@ def test_a_product_in_two_voices_with_its_plan(page):
     click(page, "Write")
     expect(page.locator("#texts h3").first).to_contain_text("nearest to loud")
     for part in (MARKUP[:28], MARKUP[29:]):
-        expect(page.locator("#graph")).to_contain_text(part)
+        expect(page.locator("#texts")).to_contain_text(part)
     page.get_by_label("Attributes").fill(MARKUP)
     click(page, "Write")
     expect(page.get_by_role("status").filter(has_text="Line 1")).to_contain_text(MARKUP)
 
 
-def test_a_catalogue_comes_back_finished(page, tmp_path):
-    path = tmp_path / "shop.csv"
-    path.write_text("id,title,color,description\n007,Fen Mug,blue,\n008,Tarn Lamp,red,Ours.\n")
-    page.locator("#upload input[type=file]").set_input_files(path)
-    expect(page.get_by_label("Attributes")).to_have_value("title: Fen Mug\ncolor: blue")
-    expect(page.locator("#texts p").first).to_have_text("The Fen Mug is blue.")
-    page.get_by_label("Keep the descriptions that exist").check()
-    click(page, "Describe the whole file")
-    expect(page.get_by_label("Status")).to_have_value(re.compile("1 described.*1 kept"))
+def test_a_catalogue_is_reviewed_by_keyboard_and_outlasts_a_reload(page, tmp_path):
+    (picture := tmp_path / "photo.png").write_bytes(
+        b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR" + bytes(range(256))
+    )
+    (shop := tmp_path / "shop.csv").write_text(
+        "id,title,color,image url,description\n1,Tarn Lamp,red,,Ours.\n2,Fen Mug,blue,https://a.example/b,\n"
+        f"3,Moor Bowl,pink,,\n4,{MARKUP[29:]} Bowl,grey,,{MARKUP[:28]}\n"
+    )
+    page.get_by_role("tab", name="Catalogue").click()
+    upload, error = page.locator("[data-upload=upload]"), page.locator(".desk [role=alert]")
+    upload.set_input_files(picture)
+    expect(error).to_contain_text("photo.png is a picture")
+    upload.set_input_files(shop)
+    expect(page.locator(".desk .new")).to_have_text("The Fen Mug is blue.")
+    expect(error).to_be_hidden()
+    expect(page.locator(".desk .notices")).to_contain_text("image url")
+    page.keyboard.press("v")
+    expect(page.locator(".desk .new")).to_have_text("Wow, blue! Get the Fen Mug!")
+    page.get_by_role("button", name="Approve A").dblclick()
+    expect(page.locator(".desk h3")).to_have_text("Moor Bowl")
+    page.keyboard.press("e")
+    page.get_by_label("New Description").fill("A pink bowl that holds 9 litres.")
+    page.keyboard.press("Control+Enter")
+    expect(page.locator(".desk .warnings")).to_have_text("number not in the facts: 9")
+    page.keyboard.type("jo")
+    expect(page.locator(".desk h3")).to_have_text(f"{MARKUP[29:]} Bowl")
+    page.reload()
+    expect(page.locator(".desk h3")).to_have_text(f"{MARKUP[29:]} Bowl")
+    page.get_by_label("Search").fill("Tarn")
+    expect(page.locator(".desk .list .state")).to_have_text(["Old text kept"])
     with page.expect_download() as download:
-        page.locator("#finished a[download]").first.click()
+        click(page, "Download file (2)")
     assert download.value.suggested_filename == "shop-new.csv"
-    assert list(csv.reader(download.value.path().read_text().splitlines()))[1:] == [
-        ["007", "Fen Mug", "blue", "The Fen Mug is blue."],
-        ["008", "Tarn Lamp", "red", "Ours."],
+    rows = csv.DictReader(download.value.path().read_text().splitlines())
+    assert [row["description"] for row in rows] == [
+        "Ours.",
+        "<p>Wow, blue! Get the Fen Mug!</p>",
+        "<p>A pink bowl that holds 9 litres.</p>",
+        MARKUP[:28],
     ]
+    click(page, "Close")
+    expect(page.get_by_role("button", name="Continue with shop.csv")).to_be_visible()
+    expect(page.locator("[data-part=download]")).to_be_hidden()
 
 
 def test_a_headline_s_candidates(page):
@@ -135,12 +184,15 @@ def test_a_headline_s_candidates(page):
     expect(page.locator("#candidates tr", has_text="Why Fen Is Buying the Mug")).to_contain_text(
         "%"
     )
-    page.get_by_label("Structure").click()
-    page.get_by_role("option", name=re.compile(r"^NP PP NP \(")).click()
+    page.get_by_label("Structure").fill("NP PP NP (")
+    page.get_by_label("Structure").press("ArrowDown")
+    page.get_by_label("Structure").press("Enter")
     expect(page.locator("#candidates h3")).to_have_text("Left as it was")
     expect(page.locator("#candidates tr", has_text="The Mug for Fen").first).to_contain_text(
         "drops"
     )
+    page.set_viewport_size({"width": 360, "height": 700})
+    assert page.locator(".candidates").evaluate("table => table.scrollWidth") < 360
     page.get_by_label("Plain headline").fill(MARKUP)
     page.get_by_label("number input for Style bias").fill("1")
     expect(page.locator("#candidates p")).to_contain_text("onerror", ignore_case=True)

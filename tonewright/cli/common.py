@@ -1,7 +1,6 @@
 """What `describe` and `headline` share: their options, and the call of their job."""
 
 import argparse
-import codecs
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -14,14 +13,6 @@ def positive(text: str) -> int:
     if not text.isdecimal() or int(text) < 1:
         raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
     return int(text)
-
-
-def _encoding(name: str) -> str:
-    try:
-        "".encode(name)
-    except LookupError as error:
-        raise argparse.ArgumentTypeError(f"{name!r} is no encoding. Try cp1250.") from error
-    return codecs.lookup(name).name.removesuffix("-sig")  # a BOM is always recognised
 
 
 def add_shared_arguments(parser: argparse.ArgumentParser, starter: str) -> None:
@@ -40,7 +31,7 @@ def add_shared_arguments(parser: argparse.ArgumentParser, starter: str) -> None:
     add = files.add_argument
     add("--dry-run", action="store_true", help="print what was read, and load no model")
     add("--sheet", metavar="NAME", help="the workbook's sheet to read")
-    add("--encoding", type=_encoding, metavar="NAME", help="the input's, if it is guessed wrongly")
+    add("--encoding", metavar="NAME", help="the input's, if it is guessed wrongly")
     add("-o", "--output", metavar="OUT", help=".csv, .tsv, .xlsx, .parquet, .json, .jsonl or .txt")
     one = partial(files.add_mutually_exclusive_group().add_argument, action="store_true")
     one("--write-back", help="make OUT the whole input, with the new texts in their cells")

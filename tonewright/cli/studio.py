@@ -2,6 +2,7 @@
 
 import argparse
 import os
+from pathlib import Path
 
 from tonewright_io.errors import InputError
 
@@ -12,6 +13,9 @@ from .terminal import hide_loading_bars
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("--model", action="append", default=[], metavar="M", help="in its kind's starter's place")
+    data = Path(os.environ.get("XDG_DATA_HOME") or os.path.expanduser("~/.local/share"))
+    desks = data / "tonewright" / "desks"
+    add("--folder", type=Path, default=desks, metavar="DIR", help="where reviews are kept")
     add("--port", type=positive, metavar="N", help="default: the first free one from 7860")
     add("--no-browser", action="store_true", help="only print the page's address")
 
@@ -27,5 +31,5 @@ def run(args: argparse.Namespace) -> int:
     from ..studio import serve
 
     hide_loading_bars()
-    serve(args.model, args.port, not args.no_browser)
+    serve(args.model, args.folder, args.port, not args.no_browser)
     return 0

@@ -87,7 +87,7 @@ def read_decisions(path: Path) -> dict[str, Decision]:
                 raise InputError(
                     f"{path}, line {number}: this is no decision ({error}). Mend or delete it."
                 ) from error
-    return {key: one for key, one in latest.items() if one.verdict is not Verdict.UNDECIDED}
+    return latest
 
 
 def append_decisions(path: Path, decisions: Iterable[Decision]) -> None:

@@ -1,7 +1,7 @@
 """Texts as escaped HTML, with what an editor must check marked."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from html import escape
 from itertools import groupby, pairwise
@@ -10,8 +10,9 @@ from typing import Any
 from modeling_styled2t.text_mentions import mentions, occurrences
 from tonewright_io.descriptions.blocks import Role, parse_description
 
+_MOST_UNFOLDED = 40  # words
 LEGEND = (
-    '<p class="legend"><mark>A fact from your file</mark> '
+    '<p class="legend"><mark>A fact of the product</mark> · '
     '<mark class="added">A phrase added from the phrasebook</mark></p>'
 )
 
@@ -75,19 +76,25 @@ def _marked_lines(
     found = zip(mentions(text, [(name, value) for name, value in pairs]), pairs, strict=True)
     marks += [_Mark(*span, name) for span, (name, _) in found if span]
 
-    def elements() -> Iterator[tuple[bool, str]]:
-        start, whole = 0, "\n".join(line.text for line in lines)
-        for line in lines:
-            tag, inner = "li" if line.is_item else "p", _marked(whole, marks, start, len(line.text))
-            old = ' class="old"' * line.is_old
-            yield line.is_item, f'<{tag}{old} dir="auto">{inner}</{tag}>'
-            start += len(line.text) + 1
+    whole, start, elements = "\n".join(line.text for line in lines), 0, []
+    for line in lines:
+        tag, inner = "li" if line.is_item else "p", _marked(whole, marks, start, len(line.text))
+        old = ' class="old"' * line.is_old
+        elements.append((line, f'<{tag}{old} dir="auto">{inner}</{tag}>'))
+        start += len(line.text) + 1
+    return "".join(_section(list(run)) for _, run in groupby(elements, lambda e: e[0].is_old))
 
-    runs = groupby(elements(), lambda element: element[0])
-    return "".join(
-        ("<ul>{}</ul>" if is_list else "{}").format("".join(html for _, html in run))
-        for is_list, run in runs
+
+def _section(elements: Sequence[tuple[_Line, str]]) -> str:
+    """A long stretch of the shop's own text is folded, so that what is new can be seen."""
+    html = "".join(
+        ("<ul>{}</ul>" if is_list else "{}").format("".join(element for _, element in run))
+        for is_list, run in groupby(elements, lambda element: element[0].is_item)
     )
+    length = sum(len(line.text.split()) for line, _ in elements)
+    if not elements[0][0].is_old or length <= _MOST_UNFOLDED:
+        return html
+    return f"<details><summary>{length} words of the old text, unchanged</summary>{html}</details>"
 
 
 def _marked(text: str, marks: Sequence[_Mark], start: int, length: int) -> str:

@@ -1,5 +1,6 @@
 """The options of `describe_file` and `rewrite_file`. Each is named like its command-line flag."""
 
+import codecs
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
@@ -14,6 +15,14 @@ from tonewright_io.fields import Field
 def _for_model(default: Any = None) -> Any:
     """An option that goes to the pipeline. None leaves the model's own default in force."""
     return field(default=default, metadata={"for_model": True})
+
+
+def _codec_name(name: str) -> str:
+    try:
+        "".encode(name)
+    except LookupError as error:
+        raise InputError(f"--encoding {name!r} is no encoding. Try cp1250.") from error
+    return codecs.lookup(name).name.removesuffix("-sig")  # a BOM is always recognised
 
 
 # Every other option may change a text, and so must stay the same when a run is resumed.
@@ -48,6 +57,8 @@ class Options:
         for name in _LISTS:  # one string is one item, and not a sequence of letters
             if isinstance(value := getattr(self, name, None), str):
                 object.__setattr__(self, name, [value])
+        if self.encoding is not None:
+            object.__setattr__(self, "encoding", _codec_name(self.encoding))
         for name in _FILES:
             if (
                 isinstance(path := getattr(self, name, None), str | Path)

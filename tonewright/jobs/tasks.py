@@ -32,12 +32,15 @@ class Task:
         if decision is None or product.error:
             return cls(product, product.pairs, product.old, key)
         old = dict(product.old) | {
-            field: decision.old.get(field, "")
-            for field, text in decision.texts.items()
+            field: cell
+            for field, cell in decision.old.items()
             if field in product.old
-            if _read_alike(product.old[field], text, decision.replaces.get(field))
+            if _read_alike(
+                product.old[field], decision.texts.get(field), decision.replaces.get(field)
+            )
         }
         stands = decision.verdict is Verdict.EDITED or not decision.changed_facts(product.pairs)
+        stands &= decision.verdict is not Verdict.UNDECIDED
         return cls(product, product.pairs, old, key, decision if stands else None)
 
     def with_mined_facts(self, options: DescribeOptions) -> "Task":
@@ -88,7 +91,8 @@ def title_of(product: Product) -> str:
 
 def product_keys(catalogue: Catalogue) -> Iterator[str]:
     """What each product is known by in next month's export: its id, or failing that its title."""
-    has_ids = catalogue.platform is not None or catalogue.table.column("id", "sku") is not None
+    by_row = (product.id in map(str, product.rows) for product in catalogue.products)
+    has_ids = catalogue.table.column("id", "sku") is not None or not all(by_row)
     seen = Counter[str]()
     for product in catalogue.products:
         key = product.id if has_ids else title_of(product)

@@ -1,5 +1,6 @@
 """How the page's controls call the models."""
 
+import threading
 from collections.abc import Callable, Sequence
 from functools import wraps
 from html import escape
@@ -7,20 +8,32 @@ from typing import Any
 
 import gradio as gr
 
-from tonewright_io.errors import InputError
+from .wording import for_editors
+
+
+class SharedPipeline:
+    """A pipeline is not for several threads, and the desk writes in one of its own."""
+
+    def __init__(self, pipeline: Any) -> None:
+        self._pipeline, self._lock = pipeline, threading.Lock()
+        self.processor = pipeline.processor
+
+    def __call__(self, inputs: Any, **options: Any) -> Any:
+        with self._lock:
+            return self._pipeline(inputs, **options)
 
 
 def on(
     triggers: Sequence[Any], work: Callable[..., Any], inputs: Sequence[Any], outputs: Sequence[Any]
 ) -> list[Any]:
-    """One call runs at a time, as a pipeline is not for several threads. Bad input is shown."""
+    """One call runs at a time, and bad input is shown."""
 
     @wraps(work)
     def guarded(*values: Any) -> Any:
         try:
             return work(*values)
-        except (InputError, ValueError) as error:
-            message = escape(str(error))  # Gradio reads it as HTML
+        except ValueError as error:
+            message = escape(for_editors(error))  # Gradio reads it as HTML
             raise gr.Error(message, duration=None, print_exception=False) from error
 
     how = {"concurrency_id": "models", "api_visibility": "private", "trigger_mode": "always_last"}

@@ -8,7 +8,22 @@ from . import views
 from .events import on
 
 _EXAMPLE = "Pixelle adds offline maps to its Android app"
-_LABELS = "NP noun phrase, VP verb, PP preposition, QP question word; ... is anything further"
+_LABELS = "In the codes: NP noun phrase, VP verb, PP preposition, QP question word, ... anything"
+# The structures that are offered first, each with a name and an example.
+NAMED_FORMS = {
+    "QP NP ...": "Explainer: Why Pixelle Is Adding Offline Maps",
+    "QP VP ...": "How-to: How to Use Offline Maps in Pixelle",
+    "NP VP ...": "Statement: Pixelle Adds Offline Maps",
+    "PP NP ...": "Behind the scenes: Inside Pixelle's Plan to Add Maps",
+    "VP NP ...": "Invitation: Meet the App That Works Offline",
+    "CD NP ...": "Numbered list: 5 Ways to Use Offline Maps",
+    "NP PP ...": "Label: Offline Maps for Android",
+    "SBAR NP ...": "Context first: As Travel Returns, Pixelle Adds Maps",
+    "ADVP NP ...": "Adverb first: Now Pixelle Works Offline",
+    "NP VP NP": "Short statement: Pixelle Adds Maps",
+    "QP NP VP NP": "Short explainer: How Pixelle Built Its Maps",
+    "PP NP PP NP": "Short look inside: Inside the Race for Offline Maps",
+}
 
 
 def lay_out(pipeline: Any) -> None:
@@ -20,7 +35,8 @@ def lay_out(pipeline: Any) -> None:
 
     source = gr.Textbox(_EXAMPLE, label="Plain headline", max_lines=1)
     with gr.Row():
-        listed = [(f"{name} ({score:.2%})", name) for name, score in scores.items()]
+        listed = [(form, name) for name, form in NAMED_FORMS.items() if name in scores]
+        listed += [(f"{n} ({score:.2%})", n) for n, score in scores.items() if n not in NAMED_FORMS]
         structure = gr.Dropdown(
             [("Let the model choose", ""), *listed], value="", label="Structure", info=_LABELS
         )
@@ -35,5 +51,5 @@ def lay_out(pipeline: Any) -> None:
         cases = [("The model's", ""), ("Title Case", "title"), ("Sentence case", "sentence")]
         case = gr.Radio(cases, value="", label="Casing")
     button, shown = gr.Button("Rewrite", variant="primary"), gr.HTML(elem_id="candidates")
-    triggers = [button.click, source.submit, structure.select, gamma.change, case.input]
+    triggers = [button.click, source.submit, structure.change, gamma.change, case.input]
     on(triggers, rewrite, [source, structure, gamma, case], [shown])

@@ -4,9 +4,10 @@ from collections.abc import Mapping, Sequence
 from html import escape
 from typing import Any
 
+from modeling_styled2t.text_mentions import mention_order
 from modeling_styled2t.text_pairs import Pair
 
-from ..jobs.highlighting import marked_headline, marked_listing
+from ..jobs.highlighting import LEGEND, marked_headline, marked_listing
 
 Result = Mapping[str, Any]
 _ROW, _ARCS, _LABELS = 30, 150, 300  # pixels
@@ -19,9 +20,26 @@ def _card(title: str, marked: str, warnings: Sequence[str]) -> str:
     return f'<div class="text-card"><h3>{escape(title)}</h3>{text}</div>'
 
 
-def voices(results: Mapping[str, Result]) -> str:
-    cards = (_card(title, marked_listing(row), row["warnings"]) for title, row in results.items())
-    return f'<div class="voices">{"".join(cards)}</div>'
+def departures(result: Result, plan: Sequence[int]) -> list[str]:
+    """How a paragraph differs from the plan that it was to follow."""
+    pairs = [(name, value) for name, value in result["pairs"]]
+    stated = [at for at in mention_order(result["paragraph"], pairs) if at in plan]
+    notes = []
+    if absent := [": ".join(pairs[at]) for at in plan if at not in {*stated, *result["plan"]}]:
+        notes.append(f"not in the paragraph, though the plan has it: {'; '.join(absent)}")
+    if stated != [at for at in plan if at in stated]:
+        order = ", ".join(dict.fromkeys(pairs[at][0] for at in stated))
+        notes.append(f"departs from the plan, with the order: {order}")
+    return notes
+
+
+def voices(results: Mapping[str, Result], plan: Sequence[int] | None = None) -> str:
+    """Without an editor's `plan`, the page shows that of the first text."""
+    cards: list[str] = []
+    for title, row in results.items():
+        notes = departures(row, plan or row["plan"]) if plan or not cards else []
+        cards.append(_card(title, marked_listing(row), [*row["warnings"], *notes]))
+    return f'<div class="voices">{"".join(cards)}</div>{LEGEND}'
 
 
 def logic_graph(
@@ -60,15 +78,14 @@ def headline(result: Result, style_scores: Mapping[str, float]) -> str:
     title = "Best rewrite" if result["changed"] else "Left as it was"
     marked = marked_headline(result["text"], result["source"])
     best = _card(title, f'<p dir="auto">{marked}</p>', result["warnings"])
+    names = ("Candidate", "Structure", "Style score", "Ranking score", "Rejected because it")
     rows = []
     for one in result["candidates"]:
         style = style_scores.get(one["structure"], style_scores[one["asked"]])
         rank = "" if one["score"] is None else f"{one['score']:.2f}"
-        cells = [escape(one["text"]), escape(one["structure"]), f"{style:.2%}", rank]
-        reasons = f'<td class="reasons">{escape("; ".join(one["rejected"]))}</td>'
-        rows.append(f"<tr>{''.join(f'<td>{cell}</td>' for cell in cells)}{reasons}</tr>")
-    names = ("Candidate", "Structure", "Style score", "Ranking score", "Rejected because it")
+        cells = [one["text"], one["structure"], f"{style:.2%}", rank, "; ".join(one["rejected"])]
+        both = zip(names, map(escape, cells), strict=True)
+        rows.append("".join(f'<td data-label="{name}">{cell}</td>' for name, cell in both))
     head = "".join(f"<th>{name}</th>" for name in names)
-    return best + (
-        f'<table class="candidates"><tr>{head}</tr>{"".join(rows)}</table>' if rows else ""
-    )
+    body = "".join(f"<tr>{row}</tr>" for row in rows)
+    return best + (f'<table class="candidates"><tr>{head}</tr>{body}</table>' if rows else "")
