@@ -94,7 +94,7 @@ def open_catalogue(
 
 
 def _stored(raw: RawProduct, column: Column) -> str:
-    names = filter(None, (column.replaces, column.name))
+    names = column.sources
     return next((row.as_typed(name) for name in names for row in raw.rows if row.get(name)), "")
 
 

@@ -23,3 +23,8 @@ class Column:
     decode: Callable[[str], str] = str  # undoes the platform's escapes in a cell
     encode: Callable[[str], str] | None = None  # applies them, where its importer needs that
     replaces: str | None = None  # a column that holds the old text, and is emptied for this one
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """The columns in which to look for the old text, in order."""
+        return (self.replaces, self.name) if self.replaces else (self.name,)

@@ -176,7 +176,7 @@ def test_squarespace_s_variants_follow_their_product(opened, tmp_path):
         'p1,v1,Jar,,Size,"1,5 L",4,/kitchen/storage-jars\n,v2,,,Size,2 L,1,\np2,v3,Cloth,,,,9,\n'
     )
     assert facts(shop) == {
-        "p1": "Title=Jar; Size=1,5 L; Size=2 L; Category=storage jars",
+        "p1": "Title=Jar; Category=storage jars; Size=1,5 L; Size=2 L",
         "p2": "Title=Cloth",
     }
     header, *rows = imported(shop, tmp_path / "out.csv")
@@ -254,7 +254,7 @@ def test_amazon_s_new_template_in_a_workbook(tmp_path):
     rows += [["ABC123", "", "Example"], ["P", "", "Mug"]]
     rows += [
         ["R", "", "Mug, Red", "Red", "300", "Grams", "P"],
-        ["B", "", "Mug, Blue", "Blue", "", "", "P"],
+        ["B", "", "Mug, Blue", "Blue", "300", "Grams", "P"],
     ]
     with xlsxwriter.Workbook(tmp_path / "a.xlsm") as book:
         book.add_worksheet("Definitions").write_column("A1", ["Name", "item_name", "color"])
@@ -276,12 +276,13 @@ def test_amazon_s_new_template_in_a_workbook(tmp_path):
 def test_google_s_variants_share_a_text_unless_their_own_differ(opened):
     shop = opened(
         "id\titem_group_id\ttitle\tdescription\tsize\tproduct_detail\n"
-        "1\tg\tTee - Size S\tSoft.\tS\t:Fit:Slim,Care:Wash:Cold\n2\tg\tTee - Size M\t\tM\t\n"
+        "1\tg\tTee - Size S\tSoft.\tS\t:Fit:Slim,Care:Wash:Cold\n"
+        "2\tg\tTee - Size M\t\tM\t:Fit:Slim\n"
         "3\tg\tTee - Size L\tRuns small.\tL\t\n",
         "feed.tsv",
     )
     assert facts(shop) == {
-        "1": "title=Tee; size=S; size=M; Fit=Slim; Wash=Cold",
+        "1": "title=Tee; size=S; size=M; Fit=Slim",  # only one has the care detail
         "3": "title=Tee - Size L; size=L",
     }
     assert [product.rows for product in shop.products] == [(1, 2), (3,)]

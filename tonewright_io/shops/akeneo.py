@@ -40,8 +40,8 @@ def _attribute_names(columns: Sequence[str], filled: frozenset[str]) -> dict[str
 
 def _values(attribute: str, cell: str) -> list[Pair]:
     """A switch is 0 or 1, and a choice is a list of option codes."""
-    if cell in ("0", "1") and not _COUNT.search(attribute):
-        return [(attribute, "yes" if cell == "1" else "no")]
+    if cell in ("0", "1", "0.0", "1.0") and not _COUNT.search(attribute):
+        return [(attribute, "yes" if cell[0] == "1" else "no")]
     is_codes = re.fullmatch(r"\w*[a-z]\w*(?:,\w+)*", cell)
     return [
         (attribute, from_slug(without_padding(v)))

@@ -52,19 +52,17 @@ def from_slug(value: str) -> str:
 
 
 def with_unit(amount: str, unit: str) -> str:
-    """`310.0000` and `GRAM` as `310 g`. A zero is a measure that nobody set, and gives ""."""
-    if not re.fullmatch(r"-?[\d.,]+", amount):
+    """`310.0000` and `GRAM` as `310 g`. An amount that ends in a word is left as it is."""
+    if not amount[-1:].isdigit():
         return amount
-    key = unit.lower().replace("tre", "ter").removesuffix("s")
+    key = unit.lower().rstrip(".").replace("tre", "ter").removesuffix("s")
     spelt = unit.lower().replace("_", " ") if unit.isupper() and len(unit) > 3 else unit
-    if not amount.strip("0.,") and key not in ("celsiu", "fahrenheit", "°c", "°f", "c", "f"):
-        return ""
     return f"{without_padding(amount)} {_UNITS.get(key, spelt)}".strip()
 
 
 def without_padding(amount: str) -> str:
     """A database writes 1.2 as 1.2000. Fewer decimals may be as typed, and stay."""
-    return amount.rstrip("0").rstrip(".") if re.fullmatch(r"-?\d+\.\d{3,}0", amount) else amount
+    return amount.rstrip("0").rstrip(".,") if re.fullmatch(r"-?\d+[.,]\d{3,}0", amount) else amount
 
 
 def listed(separators: str) -> Parser:

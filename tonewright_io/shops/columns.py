@@ -73,7 +73,7 @@ def unit_columns(names: Mapping[str, str]) -> dict[str, str]:
     for key, column in by_key.items():
         if found := _UNIT_COLUMN.fullmatch(key):
             measures = [found[1], f"{found[1]}value"]
-            if found[1] in ("dimension", "dimensions", "size", "length"):
+            if found[1] in ("dimension", "dimensions", "length"):
                 measures += [name for name in _DIMENSIONS if f"{name}unit" not in by_key]
             units |= {by_key[measure]: column for measure in measures if measure in by_key}
     if currency := by_key.get("currency") or by_key.get("currencycode"):

@@ -18,5 +18,5 @@ LAYOUT = Layout(
         Field.KEYWORDS: Text(Column("TAGS", decode=lambda tags: tags.replace("_", " "))),
     },
     facts=[Fact("MATERIAL*", "material", listed(","))],
-    options=[Options("", "", listed(","))],
+    options=[Options(parse=listed(","))],
 )

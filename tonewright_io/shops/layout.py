@@ -26,8 +26,8 @@ class Fact:
 class Options:
     """Numbered columns in twos: an attribute's name, and its values."""
 
-    name: str
-    value: str
+    name: str | None = None  # without these two, the columns are found by their usual names
+    value: str | None = None
     parse: Parser = field(default=listed(";|"))
 
 
@@ -73,7 +73,7 @@ class Layout:
     # Columns that nothing above names are no facts, or are judged by their names and values:
     # as an export's, whose settings are set aside, or as those of a table that may be no export.
     other_columns: Literal["ignored", "reported", "export", "table"] = "ignored"
-    other_values: Parser = structured
+    other_values: Parser | None = None
     ignore: Sequence[str] = ()
     # Each column's name less any locale, channel or hint. A column that it omits is not read.
     names: Callable[[Sequence[str]], dict[str, str]] = _as_they_are

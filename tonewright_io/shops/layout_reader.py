@@ -1,24 +1,27 @@
-"""Read a table by its `Layout`."""
+"""Read a table's products by its `Layout`."""
 
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator
+from itertools import chain
 from typing import Any
 
-from modeling_styled2t.text_pairs import Pair, is_title
+from modeling_styled2t.text_pairs import Pair, as_pairs, is_title
 
-from ..descriptions.markup import has_tags
-from ..fields import Column, Field
-from ..formats.rows import Row, Table
+from ..descriptions.mining import FEATURE
+from ..fields import Field
+from ..formats.rows import Row, Table, column_key
 from ..notices import set_aside_notice
 from ..products import Selection
 from . import column_words as words
-from .bookkeeping import Verdict, is_bookkeeping, is_link, judge_columns, looks_like_an_export
+from .bookkeeping import Verdict, is_bookkeeping, is_link
 from .cell_values import category, structured, with_unit
-from .columns import guess_numbered_pairs, matching, numbered_pairs, plain_name, unit_columns
+from .column_roles import ColumnRoles
+from .columns import matching, plain_name
 from .families import families
-from .layout import Fact, Layout, Options, Text
+from .layout import Layout
 from .platform import Platform, RawProduct, Reading
+
+_MEASURE = re.compile(r"(?i)weight|length|width|height|depth")
 
 
 def as_platform(layout: Layout) -> Platform:
@@ -30,226 +33,152 @@ def as_platform(layout: Layout) -> Platform:
 
 
 class LayoutReader:
-    """Gives each column its role once, and then reads the products."""
-
     def __init__(self, layout: Layout, table: Table, selection: Selection) -> None:
         self.layout, self.table, self.selection = layout, table, selection
-        self.names = layout.names(table.columns)
-        self.ids, self.titles = self._find(layout.id), self._find(layout.title)[:1]
-        self.columns = {
-            field: column for field, text in layout.texts.items() if (column := self._text(text))
-        }
-        self.options = {
-            value: (name, options.parse)
-            for options in layout.options
-            for value, name in self._pairs_of(options).items()
-        }
-        self.units = unit_columns(self.names)
-        self.facts = {c: fact for fact in layout.facts for c in self._find([fact.columns])}
-        variants = layout.variants
-        self.keys, self.parents = self._find(variants.key), self._find(variants.parent)
-        self.kinds = self._find(variants.kind)
-        self.roles = {
-            *self.ids, *self.keys, *self.parents, *self.kinds, *self.units.values(), *self.options,
-            *(name for name, _ in self.options.values()),
-            *(name for column in self.columns.values() for name in (column.name, column.replaces)),
-        }  # fmt: skip
-        self.ignored = set(self._find(layout.ignore))
-        known = self.roles | self.ignored | {*self.facts, *self.titles}
-        self.others = {column: name for column, name in self.names.items() if column not in known}
-        is_judged = layout.other_columns in ("export", "table")
-        self.verdicts = judge_columns(table, self.others) if is_judged else {}
-        self.is_export = layout.other_columns != "table" or looks_like_an_export(self.verdicts)
-
-    def _find(self, patterns: Sequence[str]) -> list[str]:
-        return matching(patterns, self.names)
-
-    def _pairs_of(self, options: Options) -> dict[str, str]:
-        if options.name:
-            return numbered_pairs(options.name, options.value, self.names)
-        return guess_numbered_pairs(self.names)
-
-    def _text(self, text: Text) -> Column | None:
-        found = self._find([text.column.name, *text.also])
-        if not found and not text.can_be_added:
-            return None
-        column = replace(text.column, name=next(iter(found), text.column.name))
-        if text.may_be_html:
-            cells = (
-                column.decode(row.text(column.replaces or "", column.name))
-                for row in self.table.rows
-            )
-            return replace(
-                column, is_html="html" in column.name.lower() or any(map(has_tags, cells))
-            )
-        return column
+        self.roles, self.variants = ColumnRoles(layout, table), layout.variants
+        self._places = {column: place for place, column in enumerate(self.roles.facts)}
+        self._product_above = ""
 
     def read(self) -> Reading:
-        notices = (
-            set_aside_notice(self.set_aside()) if self.layout.other_columns != "ignored" else []
-        )
-        importer = self.layout.importer if self.ids else None
-        return Reading(self.layout.name, self.products(), self.columns, importer, notices)
-
-    def _is_fact(self, name: str) -> bool:
-        verdict = self.verdicts.get(name)
-        in_a_table = verdict in (Verdict.SETTING, Verdict.EXPORT_FIELD) and not self.is_export
-        return verdict is Verdict.FACT or in_a_table
-
-    def set_aside(self) -> list[str]:
-        """The filled columns, and the attributes nested in them, that are not read as facts."""
-        unread = [c for c in self.table.columns if c not in self.names]
-        unread += [c for c, name in self.others.items() if not self._is_fact(name)]
-        nested = [
-            n for n in self.verdicts if n not in self.others.values() and not self._is_fact(n)
-        ]
-        aside = [*(column for column in unread if column in self.table.filled_columns), *nested]
-        return [name for name in aside if not self.selection.wants(name, usually=False)]
+        aside = [] if self.layout.other_columns == "ignored" else self.roles.set_aside()
+        aside = [name for name in aside if not self.selection.wants(name, usually=False)]
+        importer = self.layout.importer if self.roles.ids else None
+        texts, notices = self.roles.texts, set_aside_notice(aside)
+        return Reading(self.layout.name, self.products(), texts, importer, notices)
 
     def products(self) -> Iterator[RawProduct]:
-        if not (self.keys or self.parents or self.layout.variants.follow):
-            yield from (self._product([row]) for row in self.table.rows)
-            return
-        above = ""
+        if not (self.roles.keys or self.roles.parents or self.variants.follow):
+            return (self._product([row]) for row in self.table.rows)
+        groups = (self._by_description(family.rows) for family in families(self.table, self._key))
+        return (self._product(rows) for group in groups for rows in group)
 
-        def key(row: Row) -> str:  # called once for each row, in order
-            nonlocal above
-            if self.layout.variants.follow:
-                above = str(row.number) if self._is_product(row) else above
-                return above
-            shared = row.text(*self.keys, *self.parents) or (
-                row.text(*self.ids) if self.parents else ""
-            )
-            return shared or f"\n{row.number}"
-
-        for family in families(self.table, key):
-            yield from map(self._product, self._by_description(family.rows))
+    def _key(self, row: Row) -> str:
+        """What a product's rows share. It is called once for each row, in order."""
+        roles, alone = self.roles, f"\n{row.number}"
+        if not self.variants.follow:
+            own = row.text(*roles.ids) if roles.parents else ""
+            return row.text(*roles.keys, *roles.parents) or own or alone
+        if self._is_product(row):
+            self._product_above = alone
+        elif row.error and row.cells and not self._is_variant(row):  # such as a row of totals
+            return alone
+        return self._product_above
 
     def _is_product(self, row: Row) -> bool:
-        if self.kinds:
-            return row.text(*self.kinds).lower() in self.layout.variants.product_kinds
-        return bool(row.get(*self.titles)) and not row.get(*self.parents)
+        if self.roles.kinds:
+            return column_key(row.text(*self.roles.kinds)) in self.variants.product_kinds
+        return bool(row.get(*self.roles.titles)) and not row.get(*self.roles.parents)
 
-    def _description(self, row: Row) -> str:
-        column = self.columns[Field.DESCRIPTION]
-        return row.text(column.replaces or "", column.name)
+    def _is_variant(self, row: Row) -> bool:
+        kinds = self.roles.kinds
+        return not kinds or column_key(row.text(*kinds)) in self.variants.variant_kinds
 
     def _by_description(self, rows: list[Row]) -> list[list[Row]]:
         """Variants whose own descriptions differ stay apart, so that none is overwritten."""
-        if not self.layout.variants.each_has_texts:
+        if not self.variants.each_has_texts:
             return [rows]
-        first = next(filter(None, map(self._description, rows)), "")
-        groups: dict[str, list[Row]] = {}
-        for row in rows:
-            groups.setdefault(self._description(row) or first, []).append(row)
+        cells = [row.text(*self.roles.texts[Field.DESCRIPTION].sources) for row in rows]
+        first, groups = next(filter(None, cells), ""), dict[str, list[Row]]()
+        for row, cell in zip(rows, cells, strict=True):
+            groups.setdefault(cell or first, []).append(row)
         return list(groups.values())
 
     def _product(self, rows: list[Row]) -> RawProduct:
-        variants = self.layout.variants
+        roles, importer = self.roles, self.layout.importer
         shown = [row for row in rows if not row.is_hidden] or rows
         main = next(filter(self._is_product, shown), shown[0])
         error = next((row.error for row in rows if row.error), None)
-        is_orphan = self.kinds and not self._is_product(main)
-        if (
-            not error
-            and self.titles
-            and self.layout.name
-            and (is_orphan or not main.get(*self.titles))
-        ):
-            error = (
-                f"{self.table.name}, line {main.line}: no {self.titles[0]}. "
-                "Fill it in, or add the row of its product."
-            )
-        with_facts = [
-            row
-            for row in shown
-            if row is main
-            or not self.kinds
-            or row.text(*self.kinds).lower() in variants.variant_kinds
-        ]
-        holders = shown if variants.each_has_texts else [main]
-        needs_all = self.layout.importer and self.layout.importer.with_variants
-        id_ = main.text(*self.ids) or main.text(*self.keys) or str(main.number)
+        is_orphan = roles.kinds and not self._is_product(main)
+        if not error and roles.titles and (is_orphan or not main.get(*roles.titles)):
+            fault = f"no {roles.titles[0]}. Fill it in, or add the row of its product."
+            error = f"{self.table.name}, line {main.line}: {fault}"
+        others = [row for row in shown if row is not main and self._is_variant(row)]
         return RawProduct(
-            id_, self._facts(main, with_facts), holders, error, rows if needs_all else ()
+            id=main.text(*roles.ids, *roles.keys) or str(main.number),
+            facts=self._facts(main, others),
+            rows=shown if self.variants.each_has_texts else [main],
+            error=error,
+            import_rows=rows if importer and importer.with_variants else (),
         )
 
-    def _facts(self, main: Row, rows: list[Row]) -> Iterator[tuple[str, Any]]:
-        for column in self.titles:
-            name = self.names[column]
-            alike = [
-                row
-                for row in rows
-                if row.get(column) and self._is_product(row) == self._is_product(main)
-            ]
+    def _facts(self, main: Row, others: list[Row]) -> Iterator[Pair]:
+        peers = [main, *(row for row in others if self._is_product(row) == self._is_product(main))]
+        for column in self.roles.titles:
+            name = self.roles.names[column]
+            titles = [title for row in peers for _, title in as_pairs([(name, row.get(column))])]
             if self.selection.wants(column, name, usually=True):
-                title = (
-                    _shared_title([row.text(column) for row in alike])
-                    if len(alike) > 1
-                    else main.get(column)
-                )
-                yield name if is_title(name) else "title", title
-        for row in [main, *(row for row in rows if row is not main)]:
-            for column, cell in row.cells:
-                is_title_cell = column in self.titles and (row is main or column not in self.facts)
-                if cell not in ("", None) and not is_title_cell:
-                    for name, value, usually in self._cell_facts(column, cell, row, main):
-                        own = self.names.get(column, column)
-                        if self.selection.wants(column, own, name, usually=usually):
-                            yield name, value
+                yield name if is_title(name) else "title", _shared_title(titles)
+        own, *varied = (list(self._row_facts(row, main)) for row in (main, *others))
+        if len(peers) > 1:  # no row stands for the whole product
+            own, varied = [], [own, *varied]
+        yield from own
+        yield from _true_of_all(varied) if self.variants.each_has_texts else chain(*varied)
+
+    def _row_facts(self, row: Row, main: Row) -> Iterator[Pair]:
+        """In the layout's order, so that moving a column changes no text."""
+        roles, last = self.roles, len(self._places)
+        for column, cell in sorted(row.cells, key=lambda cell: self._places.get(cell[0], last)):
+            is_title_cell = column in roles.titles and (row is main or column not in roles.facts)
+            if cell not in ("", None) and not is_title_cell:
+                own = roles.names.get(column, column)
+                for (name, value), usually in self._cell_facts(column, cell, row, main):
+                    if self.selection.wants(column, own, name, usually=usually):
+                        yield name, value
 
     def _cell_facts(
         self, column: str, cell: Any, row: Row, main: Row
-    ) -> Iterator[tuple[str, str, bool]]:
+    ) -> Iterator[tuple[Pair, bool]]:
         """Each pair of a cell, and whether it is a fact unless the user says otherwise."""
-        name = self.names.get(column, column)
-        if column in self.units and isinstance(cell, str):
+        roles = self.roles
+        own = name = roles.names.get(column, column)
+        if column in roles.units and isinstance(cell, str):
             name = re.sub(r"(?i)[\W_]*value$", "", name)
-            cell = with_unit(cell, row.text(self.units[column]) or main.text(self.units[column]))
-        if column in self.options:
-            name_column, parse = self.options[column]
+            cell = with_unit(cell, row.text(roles.units[column]) or main.text(roles.units[column]))
+        if column in roles.options:
+            name_column, parse = roles.options[column]
             name = row.text(name_column) or main.text(name_column) or "Variant"
-            pairs = parse(name, cell) if isinstance(cell, str) else structured(name, cell)
-            yield from ((*pair, _is_custom_fact(pair)) for pair in pairs)
-        elif fact := self.facts.get(column):
-            yield from (
-                (*pair, pair[0] in (fact.attribute, name) or _is_custom_fact(pair))
-                for pair in _parse(fact, name, cell)
-            )
-        elif column in self.others and self.verdicts:
-            own = self.others[column]
-            is_allowed = self.verdicts[own] is not Verdict.PRIVATE
-            for pair in structured(own, cell):
-                usually = is_allowed and self._is_fact(pair[0])
-                for attribute, value in self._other(name if pair[0] == own else pair[0], pair[1]):
-                    yield attribute, value, usually
+            for pair in (parse if isinstance(cell, str) else structured)(name, cell):
+                yield pair, _is_custom_fact(pair)
+        elif fact := roles.facts.get(column):
+            name = fact.attribute or name
+            for item in cell if isinstance(cell, list) else [cell]:  # a feed repeats an element
+                for pair in (fact.parse if isinstance(item, str) else structured)(name, item):
+                    yield pair, pair[0] == name or _is_custom_fact(pair)
         else:
-            yield from ((*pair, False) for pair in structured(name, cell))
+            is_open = column in roles.others and roles.verdicts.get(own) is not Verdict.PRIVATE
+            for inner, value in structured(own, cell):
+                for pair in self._other(name if inner == own else inner, value):
+                    yield pair, is_open and roles.is_fact(inner)
 
     def _other(self, name: str, value: str) -> list[Pair]:
         """An export gives a category as a path, and a measure that nobody set as zero."""
-        if self.layout.other_values is not structured:
+        if self.roles.is_export and _MEASURE.search(name) and re.fullmatch(r"[0.,]+\D*", value):
+            return []
+        if self.layout.other_values:
             return list(self.layout.other_values(name, value))
-        if self.is_export and words.CATEGORY.search(plain_name(name)) and not is_link(value):
+        if self.roles.is_export and words.CATEGORY.search(plain_name(name)) and not is_link(value):
             return list(category()("category" if "tree" in name.lower() else name, value))
-        return [] if self.is_export and re.fullmatch(r"0[.,]0+", value) else [(name, value)]
-
-
-def _parse(fact: Fact, name: str, cell: Any) -> Iterator[Pair]:
-    """A feed repeats an element for each of its values, which gives a list."""
-    for item in cell if isinstance(cell, list) else [cell]:
-        parse = fact.parse if isinstance(item, str) else structured
-        yield from parse(fact.attribute or name, item)
+        return [(name, value)]
 
 
 def _is_custom_fact(pair: Pair) -> bool:
     return not is_bookkeeping(pair[0]) and not is_link(pair[1])
 
 
+def _true_of_all(variants: list[list[Pair]]) -> list[Pair]:
+    """An attribute that one variant lacks, or a feature that one lacks, is not the product's."""
+
+    def key(pair: Pair) -> object:
+        return pair if pair[0] == FEATURE else pair[0]
+
+    shared = set.intersection(*(set(map(key, pairs)) for pairs in variants or [[]]))
+    return [pair for pairs in variants for pair in pairs if key(pair) in shared]
+
+
 def _shared_title(titles: list[str]) -> str:
     """The words that the titles of all variants have: "Fen Tee" of "Fen Tee - Red, S"."""
-    if len(set(titles)) == 1:
-        return titles[0]
+    if len(set(titles)) < 2:
+        return "".join(titles[:1])
     marks = " -–—,/|:()"
     shared = set.intersection(*({word.strip(marks) for word in title.split()} for title in titles))
     kept = [word for word in titles[0].split() if word.strip(marks) in shared]

@@ -10,7 +10,7 @@ import yaml
 
 from ..errors import InputError
 from ..fields import Column, Field
-from ..formats.rows import Table
+from ..formats.rows import Table, column_key
 from ..formats.text import Source, decoded
 from .cell_values import listed, structured
 from .columns import matching
@@ -101,8 +101,8 @@ def read_mapping(path: str | Path, table: Table) -> Layout:
         parent=columns("parent"),
         kind=columns("row_kind"),
         follow="row_kind" in mapping and not ("variant_key" in mapping or "parent" in mapping),
-        product_kinds=[kind.lower() for kind in mapping.get("product_rows", ["product"])],
-        variant_kinds=[kind.lower() for kind in mapping.get("variant_rows", ["variant"])],
+        product_kinds=[column_key(kind) for kind in mapping.get("product_rows", ["product"])],
+        variant_kinds=[column_key(kind) for kind in mapping.get("variant_rows", ["variant"])],
         each_has_texts="row_kind" not in mapping and _every_row_has(table, columns("title")),
     )
     advice = "It holds the columns that the mapping names under import_columns."

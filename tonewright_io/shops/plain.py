@@ -42,16 +42,18 @@ def guess_layout(table: Table) -> Layout:
         )
         for field, usual in _FIELD_NAMES.items()
     }
-    options = [Options("", "", listed(",;|"))]
+    options = [Options(parse=listed(",;|"))]
     return Layout(None, texts, names=without_locales, options=options, other_columns="table")
 
 
 def read(table: Table, selection: Selection) -> Reading:
     reader = LayoutReader(guess_layout(table), table, selection)
-    titles = [c for c, name in reader.names.items() if words.TITLE.fullmatch(plain_name(name))]
-    key, sign = _variant_rows(table, titles, bool(reader.options))
+    titles = [
+        c for c, name in reader.roles.names.items() if words.TITLE.fullmatch(plain_name(name))
+    ]
+    key, sign = _variant_rows(table, titles, bool(reader.roles.options))
     settings = tuple(
-        name for name, verdict in reader.verdicts.items() if verdict is Verdict.SETTING
+        name for name, verdict in reader.roles.verdicts.items() if verdict is Verdict.SETTING
     )
     if not sign and len(settings) > _MOST_SETTINGS:
         sign = f"columns of settings ({listed_names(settings, 5)})"
@@ -91,11 +93,16 @@ def _unknown_layout(reader: LayoutReader, sign: str, titles: list[str], key: str
     for _, product in zip(range(3), reader.products(), strict=False):
         pairs = "; ".join(f"{name}: {value[:40]}" for name, value in tidy_pairs(product.facts)[:15])
         shown.append(f"  line {product.rows[0].line}: {pairs}")
-    aside = reader.set_aside()
+    aside = reader.roles.set_aside()
     facts = [
-        c for c in reader.others if c in table.filled_columns and c not in (*aside, *titles, key)
+        c
+        for c in reader.roles.others
+        if c in table.filled_columns and c not in (*aside, *titles, key)
     ]
-    mapping = {"title": "".join(titles[:1]), "description": reader.columns[Field.DESCRIPTION].name}
+    mapping = {
+        "title": "".join(titles[:1]),
+        "description": reader.roles.texts[Field.DESCRIPTION].name,
+    }
     mapping["variant_key"] = key or ""
     lines = [f"  {name}: {column!r}" for name, column in mapping.items() if column]
     return "\n".join(

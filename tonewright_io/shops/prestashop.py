@@ -12,7 +12,7 @@ from .platform import Importer
 
 
 def _without_hints(columns: Sequence[str]) -> dict[str, str]:
-    return {column: re.sub(r"\s*(?:\(.*\)|[*#])\s*$", "", column) for column in columns}
+    return {column: re.sub(r"\s*(?:[(（].*[)）]|[*#])\s*$", "", column) for column in columns}
 
 
 def _features(_: str, cell: str) -> list[Pair]:

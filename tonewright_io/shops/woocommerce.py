@@ -121,7 +121,8 @@ class _Export:
     def __init__(self, table: Table, selection: Selection) -> None:
         self.table, self.selection, self.roles = table, selection, _roles(table)
         self.columns = sorted(table.columns, key=lambda column: column != self.roles["name"])
-        self.attributes = guess_numbered_pairs(table.columns)
+        own = (column for column in table.columns if not column_key(column).startswith("meta"))
+        self.attributes = guess_numbered_pairs(own)
         self.switches = {  # by an attribute's number, the column that says whether it is shown
             number[0]: column
             for column in table.columns
@@ -213,7 +214,7 @@ class _Export:
             # The exporter parts values with ", ", so a bare comma between digits is a decimal one.
             listed = split_list(re.sub(r"^(\d+),(?=\d+\D*$)", r"\1\\,", cell))
             switch = self.switches.get(re.findall(r"\d+", column)[0])
-            is_shown = not switch or row.text(switch).lower() not in ("0", "no", "false")
+            is_shown = not switch or row.text(switch).lower() not in ("0", "0.0", "no", "false")
             if name and cell and column not in self.selection.hidden:
                 yield name, split_list(cell, "|") if " | " in cell else listed, is_shown
 
