@@ -41,6 +41,8 @@ class DHSTDataset(PreparedBuilder):
         category=_TEXT,
         style_inputs=datasets.List(_TEXT),
         style_score=datasets.Value("float64"),
+        summary=_TEXT,
+        cut=datasets.Value("int32"),
     )
 
     def __init__(

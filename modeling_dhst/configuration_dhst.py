@@ -4,7 +4,7 @@ from typing import Any
 
 from transformers import BartConfig
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 TASK = "headline-style-transfer"
 
 _CHOICES = {
@@ -40,13 +40,15 @@ class DHSTConfig(BartConfig):
         quantiser_weight, category_weight: Eq. 8's δ [0.5] and ε.
         gamma: Weight of the style bias at inference.
         structure_temperature: Below 1, sampled categories lean to the likeliest [1].
-        candidates: How many categories the pipeline tries [3].
-        varied_openings: Its candidates are spread over first words too [False].
-        ranker: An encoder whose BERTScore alone picks the best candidate. Without one, the
-            content encoder's, the text's likelihood and rules do ["FacebookAI/roberta-base"].
+        candidates: How many rewrites the pipeline tries [3].
+        varied_openings: Half of its candidates branch off the others, at a word where the model
+            hesitated [False].
+        ranker: An encoder whose BERTScore alone picks the best candidate. Without one,
+            `ranking_weights` do ["FacebookAI/roberta-base"].
+        ranking_weights: The learned ranker: a weight for each feature of a candidate. Without
+            them, the likeliest text wins.
         guard: The pipeline rejects candidates that change the facts [False].
-        min_score: The guard also rejects what our own ranking scores lower, unless its
-            structure was asked for.
+        min_score: The guard also rejects what that ranker scores lower. The source scores 0.
     """
 
     model_type = "dhst"
@@ -75,6 +77,7 @@ class DHSTConfig(BartConfig):
     candidates: int = 8
     varied_openings: bool = True
     ranker: str | None = None
+    ranking_weights: dict[str, float] | None = None
     guard: bool = True
     min_score: float | None = None
 

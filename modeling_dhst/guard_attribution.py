@@ -1,4 +1,4 @@
-"""Who says so, when a wire adds it at the end: "… -sources", "…: CEO"."""
+"""Who says so, when a wire adds it at either end: "… -sources", "…: CEO", "Study: …"."""
 
 from collections.abc import Iterator, Sequence
 
@@ -25,12 +25,20 @@ def trailing_credit(words: Sequence[Word]) -> range:
     return range(marks[-1] + 1, len(words)) if named or dashed else range(0)
 
 
+def leading_credit(words: Sequence[Word]) -> range:
+    """As in "Study: …" and "Police: …". Any other label before a colon may be just the topic."""
+    colon = next((at for at, word in enumerate(words) if word.key == ":"), 0)
+    credits = 0 < colon <= _LONGEST_CREDIT and words[colon - 1].is_form_of(INFORMANTS | SPEAKERS)
+    return range(colon if credits else 0)
+
+
 def credit_faults(both: Alignment) -> Iterator[Fault]:
-    """The credit stays as it was, or is the subject of "says", or follows "according to"."""
-    places = [both.places[at] for at in trailing_credit(both.old) if at in both.places]
-    if not places or (trailing_credit(both.new) and max(places) == len(both.new) - 1):
+    """The credit stays by its mark, or is the subject of "says", or follows "according to"."""
+    credit = trailing_credit(both.old) or leading_credit(both.old)
+    places = [both.places[at] for at in credit if at in both.places]
+    if not places or max(places) in (*trailing_credit(both.new), *leading_credit(both.new)):
         return
     before = [word.key for word in both.new[max(min(places) - 3, 0) : min(places)]]
     after = both.new[max(places) + 1 : max(places) + 2]
-    if "according" not in before and not any(word.is_form_of(SAYING) for word in after):
+    if "according" not in before and not any(w.is_form_of(SAYING) or w.key == ":" for w in after):
         yield Fault(Kind.CREDIT, both.new[max(places)].text)

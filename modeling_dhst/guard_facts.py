@@ -8,7 +8,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
-from .guard_attribution import credit_faults, trailing_credit
+from .guard_attribution import credit_faults, leading_credit, trailing_credit
 from .guard_faults import Fault, Kind
 from .guard_roles import is_future, role_faults
 from .text_lexicon import (
@@ -27,14 +27,15 @@ from .text_stems import bases
 from .text_words import Alignment, Word
 
 _NEUTRAL_SAYING = frozenset({"say", "find", "show"})
-_CREDITING = frozenset({"according", "say", "says", "so"})
+_CREDITING = frozenset({"according", "say", "says", "said", "so"})
 _LISTS = frozenset("reason way thing tip sign lesson fact step".split())
 _QUOTED = re.compile(r"(?<!\w)['‘\"“](\w.*?)[,.]?['’\"”](?!\w)")
 
 
-def added_words(both: Alignment) -> list[Word]:
+def added_places(both: Alignment) -> list[int]:
+    """Of the rewrite's content words that the source lacks."""
     kept = set(both.places.values())
-    return [word for at, word in enumerate(both.new) if word.is_content and at not in kept]
+    return [at for at, word in enumerate(both.new) if word.is_content and at not in kept]
 
 
 def _credited(both: Alignment, verb: int) -> bool:
@@ -51,13 +52,14 @@ def _dropped(both: Alignment, names: Collection[str]) -> Iterator[Fault]:
         if word.is_content and at not in both.places:
             if not (word.is_form_of(_NEUTRAL_SAYING) and _credited(both, at)):
                 yield Fault(Kind.DROPS, word.text)
-        elif word.is_content and word.key in names and word.label != "VP":
+        elif word.is_content and word.key in names and word.label != "VP" and not word.swapped:
             kept = both.new[both.places[at]]
             if kept.key != word.key and not (word.key.endswith("s") and kept.key.endswith("ing")):
                 yield Fault(Kind.NAME, word.text)
 
 
-def _added(both: Alignment, frames: Collection[str]) -> Iterator[Fault]:
+def frame_words(both: Alignment, frames: Collection[str]) -> set[str]:
+    """The content words that this rewrite may add."""
     allowed = {*FRAME_WORDS, *frames} - NEGATIONS - POSSIBLE - FUTURE_FRAMES - _CREDITING
     if is_future(both.old):
         allowed |= FUTURE_FRAMES
@@ -65,11 +67,16 @@ def _added(both: Alignment, frames: Collection[str]) -> Iterator[Fault]:
         allowed |= POSSIBLE  # "Could it…? It may"
     if any(word.is_form_of(SAYING) or word.is_form_of(INFORMANTS) for word in both.old):
         allowed |= _CREDITING
-    if trailing_credit(both.old):
-        allowed |= _CREDITING | {"finds", "shows"}
+    if trailing_credit(both.old) or leading_credit(both.old):
+        allowed |= _CREDITING | {"finds", "shows", "find", "show"}
     if any(pair == ("warning", "from") for pair in pairwise(word.key for word in both.new)):
         allowed |= {"from"}
-    for word in added_words(both):
+    return allowed
+
+
+def _added(both: Alignment, frames: Collection[str]) -> Iterator[Fault]:
+    allowed = frame_words(both, frames)
+    for word in (both.new[place] for place in added_places(both)):
         if word.is_number or word.key not in allowed:
             yield Fault(Kind.ADDS, word.text)
 
@@ -160,22 +167,34 @@ def _mood(both: Alignment) -> Iterator[Fault]:
         yield Fault(Kind.LIST)
     if old[0] in QUESTION_WORDS and old[0] not in new:
         yield Fault(Kind.DROPS, both.old[0].text)
-    if " how to " in f" {' '.join(new)}" and " how to " not in f" {' '.join(old)}":
+    instructs = ("how", "to") in pairwise(old) or old[0].endswith("ing")  # "Configuring X"
+    if ("how", "to") in pairwise(new) and not instructs:
         yield Fault(Kind.INSTRUCTIONS)
 
 
-def _quotes(source: str, rewrite: str) -> Iterator[Fault]:
-    old, new = ({quote.lower() for quote in _QUOTED.findall(text)} for text in (source, rewrite))
-    return (Fault(Kind.QUOTATION, quote) for quote in sorted(old ^ new))
+def quotation_faults(source: str, rewrite: str, summary: str, shortened: bool) -> Iterator[Fault]:
+    """A quotation stays whole and in its marks. A shortened headline may leave it out."""
+    old, new, told = (
+        {quote.lower() for quote in _QUOTED.findall(text)} for text in (source, rewrite, summary)
+    )
+    for quote in sorted((old ^ new) | (told - new - old)):
+        used = re.search(rf"\b{re.escape(quote)}\b", rewrite.lower())
+        if quote in new:
+            changed = quote not in told
+        elif quote in old:
+            changed = not shortened or any(
+                word in rewrite.lower().split() for word in quote.split()
+            )
+        else:
+            changed = bool(used) and quote not in source.lower()
+        if changed:
+            yield Fault(Kind.QUOTATION, quote)
 
 
 def fact_faults(
-    source: str, rewrite: str, both: Alignment, names: Collection[str], frames: Collection[str] = ()
+    both: Alignment, names: Collection[str], frames: Collection[str] = ()
 ) -> list[Fault]:
     """`names` are the source's, in lower case. `frames` are further words that may be added."""
-    if not both.old or not both.new:
-        return [Fault(Kind.EMPTY)]
     faults = [*_dropped(both, names), *_added(both, frames), *_parted(both, names)]
     faults += [*_regoverned(both), *_hedges(both), *role_faults(both), *_mood(both)]
-    faults += credit_faults(both)
-    return list(dict.fromkeys([*faults, *_quotes(source, rewrite)]))
+    return [*faults, *credit_faults(both)]

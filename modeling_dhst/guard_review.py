@@ -1,57 +1,77 @@
-"""An editor's reading of one rewrite: what rules it out, and how much there is to like."""
+"""The guard's entry point: every fault of one rewrite, and what the ranker needs to know of it.
 
-from collections.abc import Collection, Container, Iterator
+A rewrite may differ from its source in three ways: swaps from a table, one phrase of the summary,
+or phrases left out to shorten it. Each is checked and then undone, and what remains must keep
+every content word of the source and add none.
+"""
+
+from collections.abc import Collection, Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from .guard_facts import fact_faults
+from .guard_detail import Detail, detail_faults, find_details
+from .guard_facts import added_places, fact_faults, frame_words, quotation_faults
 from .guard_faults import Fault, Kind
 from .guard_grammar import grammar_faults
-from .ranking_features import signs
+from .guard_shortening import dropped_phrases, shortening_faults, without_dropped
+from .guard_swaps import with_swaps
+from .ranking_features import features
 from .structures import Tagger
-from .text_lexicon import ARTICLES, BE, GRAVE, NUMBER_WORDS, PLAYFUL, TIMES
-from .text_words import Alignment, read_words
+from .text_lexicon import ARTICLES, BE, GRAVE, PLAYFUL, REASONS, WAYS
+from .text_words import Alignment, Word, read_words
 
-_DANGLING = ARTICLES | {"and", "as", "of", "its", "their", "that", ":", ",", "-"}
+_DANGLING = ARTICLES | {"and", "as", "of", "its", "their", "that", "with", ":", ",", "-"}
 _SUBORDINATORS = frozenset({"as", "after", "before", "when", "while", "because"})
 
 
 @dataclass(frozen=True)
+class Rules:
+    """What the guard knows of a model. `DHSTProcessor` describes the first two."""
+
+    frame_words: Collection[str] = ()
+    why_needs_reason: bool = False
+    tagger: Tagger | None = None
+    vocabulary: Container[str] = ()  # lower-case words that are known to be spelt rightly
+
+
+@dataclass(frozen=True)
 class Review:
-    """`faults` rule a rewrite out. `signs` are for the ranking."""
-
     faults: list[Fault]
-    signs: dict[str, float]
+    features: dict[str, float]
+    dropped: list[str]  # the phrases that a shortened headline left out
 
 
-def _form_faults(both: Alignment) -> Iterator[Fault]:
-    old, new = ([w.key for w in words if w.key[0].isalnum()] for words in (both.old, both.new))
+def _is_trivial(both: Alignment) -> Iterator[Fault]:
+    old, new = (
+        [word.text.lower() for word in words if word.key[0].isalnum()]
+        for words in (both.old, both.new)
+    )
     if new == old:
         yield Fault(Kind.UNCHANGED)
+    elif {"say", "says"} & {*new} - {*old}:
+        return  # "…, sources say" spells out a wire's "-sources"
     elif any(new[:at] + new[at + 1 :] == old for at in range(len(new))):
         yield Fault(Kind.ONE_WORD)
     elif any(new[at : at + len(old)] == old for at in range(len(new))):
         yield Fault(Kind.FRAME)
-    if both.new and both.new[-1].key in _DANGLING:
+
+
+def _form_faults(both: Alignment) -> Iterator[Fault]:
+    old, new = ([word.key for word in words] for words in (both.old, both.new))
+    if new[-1] in _DANGLING:
         yield Fault(Kind.UNFINISHED)
-    if new[:1] != old[:1] and new[:1] in (["and"], ["but"], ["or"]):
+    if new[0] != old[0] and new[0] in ("and", "but", "or"):
         yield Fault(Kind.MID_SENTENCE)
     if _lacks_main_clause(both):
         yield Fault(Kind.NO_MAIN_CLAUSE)
-    if ("an", "own") in pairwise(new):
-        yield Fault(Kind.ARTICLE)
-    if any(word.is_form_of(GRAVE) for word in both.old):
-        added = {word.key for word in both.new} - {word.key for word in both.old}
-        if added & PLAYFUL:
-            yield Fault(Kind.PLAYFUL)
-    if not _answer_fits(both):
-        yield Fault(Kind.UNANSWERED)
+    if any(word.is_form_of(GRAVE) for word in both.old) and (set(new) - set(old)) & PLAYFUL:
+        yield Fault(Kind.PLAYFUL)
 
 
 def _lacks_main_clause(both: Alignment) -> bool:
     """As in "When Fen Raises the Price" and "Why Fen to Buy a Mill"."""
     old, new = ([word.key for word in words] for words in (both.old, both.new))
-    if not old or not new or new[0] == old[0]:
+    if new[0] == old[0]:
         return False
     if new[0] in _SUBORDINATORS:
         return all(word.clause == 0 for word in both.new) and "?" not in new
@@ -61,26 +81,54 @@ def _lacks_main_clause(both: Alignment) -> bool:
     return (old[verb - 1], "to") in pairwise(new) and {"will", *BE}.isdisjoint(new)
 
 
-def _answer_fits(both: Alignment) -> bool:
-    keys = [word.key for word in both.new]
-    if "?" not in keys[:-1] or any(word.key == "?" for word in both.old):
-        return True
-    answer = both.new[keys.index("?") + 1 :]
-    counts = any(word.is_number or word.key in NUMBER_WORDS for word in answer)
-    if keys[0] == "how" and keys[1] in ("much", "many", "long", "far"):
-        return counts
-    return keys[0] != "when" or counts or any(word.is_form_of(TIMES) for word in answer)
+def _empty_promises(both: Alignment, summary: Sequence[Word]) -> Iterator[Fault]:
+    """An added "Why" needs a reason in the headline or its summary, and "How" a way."""
+    old, new = ([word.key for word in words] for words in (both.old, both.new))
+    told = {*old, *(word.key for word in summary)}
+    for word, signs in (("why", REASONS), ("how", WAYS)):
+        instructs = ("how", "to") in pairwise(new)  # `fact_faults` judges that
+        if word in new and word not in old and told.isdisjoint(signs) and not instructs:
+            yield Fault(Kind.PROMISE, word)
+
+
+def _best_detail(both: Alignment, summary: Sequence[Word], rules: Rules) -> Detail | None:
+    """A word such as "next" may be part of the detail, or a frame word beside it."""
+    added, frames = added_places(both), frame_words(both, rules.frame_words)
+    unframed = [place for place in added if both.new[place].key not in frames]
+    if not unframed:
+        return None
+    found = find_details(both, added, summary) or find_details(both, unframed, summary)
+    return min(found, key=lambda detail: len(detail_faults(detail)), default=None)
 
 
 def review(
     source: str,
     rewrite: str,
-    names: Collection[str],
-    frames: Collection[str] = (),
-    tagger: Tagger | None = None,
-    vocabulary: Container[str] = (),
+    names: Collection[str] = (),
+    rules: Rules = Rules(),
+    summary: str = "",
+    shorten: bool = False,
 ) -> Review:
-    both = Alignment.of(read_words(source, tagger), read_words(rewrite, tagger))
-    facts = fact_faults(source, rewrite, both, names, frames)
-    form = [*_form_faults(both), *grammar_faults(both, vocabulary)]
-    return Review([*facts, *form], signs(both, names))
+    """`names` are the source's, in lower case. With `shorten`, phrases may be left out."""
+    old, new, lede = (read_words(text, rules.tagger) for text in (source, rewrite, summary))
+    if not old or not new:
+        return Review([Fault(Kind.EMPTY)], {}, [])
+    typed = Alignment.of(old, new)
+    whole, swaps = with_swaps(typed)
+    both, faults, dropped = whole, [], []
+    if detail := _best_detail(whole, lede, rules):
+        both, faults = detail.removed(), detail_faults(detail)
+    elif shorten:
+        both, faults = without_dropped(whole), shortening_faults(whole, names)
+        dropped = dropped_phrases(source, whole)
+    if not both.old or not both.new:
+        return Review([Fault(Kind.EMPTY)], {}, [])
+    faults += fact_faults(both, names, rules.frame_words)
+    faults += quotation_faults(source, rewrite, summary, shorten)
+    if not detail and not shorten:
+        faults += _is_trivial(typed)
+    faults += [*_form_faults(whole), *grammar_faults(both, rules.vocabulary)]
+    if rules.why_needs_reason:
+        faults += _empty_promises(whole, lede)
+    found = features(whole, both, swaps, detail, shorten) | {"characters": len(rewrite) / 50}
+    return Review(list(dict.fromkeys(faults)), found, dropped)

@@ -77,13 +77,33 @@ def _retimed(both: Alignment, verb: int) -> bool:
     new = both.new[place]
     was = {word.key for word in both.old[:verb] if word.chunk == old.chunk}
     now = {word.key for word in both.new[:place] if word.clause == new.clause}
+    was |= {word.key for word in both.old[max(verb - 1, 0) : verb]}
     if was & {"to", "will"}:
         coming = now & {"to", "will", *FUTURE_FRAMES} or new.key.endswith("ing")
         planned = any(word.key == "plan" for word in both.new[:place])  # "X's Plan: Buy Y"
         return not (coming or planned) and new.label == "VP"
-    if is_past(old.key) and not is_past(new.key) and new.label == "VP":
-        return "did" not in now
+    typed, had = old.text.lower(), {word.key for word in both.old}
+    progressive = new.key.endswith("ing") and new.label == "VP" and (now - had) & {"'s", *BE}
+    if progressive and not typed.endswith("ing"):
+        return True  # a headline's "votes" is a finished vote, and "is voting" is not
+    if is_past(typed) and not is_past(new.key) and new.label == "VP":
+        passive = "by" in had or old.swapped  # "is fined by", "sentenced to"
+        return "did" not in now and not passive
     return False
+
+
+def _causes(words: Sequence[Word]) -> set[int]:
+    """The places in a clause that "as" opens: the cause, in "Shares fall as sales slow"."""
+    found: set[int] = set()
+    for at in (at for at, word in enumerate(words) if word.key == "as"):
+        rest = [i for i in range(at + 1, len(words)) if words[i].clause == words[at].clause]
+        found.update(rest)
+    return found
+
+
+def _changes_cause(both: Alignment) -> bool:
+    old, new = _causes(both.old), _causes(both.new)
+    return any((at in old) != (both.places[at] in new) for at in _main_verbs(both))
 
 
 def role_faults(both: Alignment) -> Iterator[Fault]:
@@ -92,5 +112,7 @@ def role_faults(both: Alignment) -> Iterator[Fault]:
             yield Fault(Kind.ROLES, both.old[verb].text)
         if _retimed(both, verb):
             yield Fault(Kind.TENSE, both.old[verb].text)
+    if _changes_cause(both):
+        yield Fault(Kind.CAUSE)
     if not is_future(both.old) and any(word.key == "will" for word in both.new):
         yield Fault(Kind.FORECAST)

@@ -1,99 +1,53 @@
 """The `headline-style-transfer` pipeline: plain headlines in, checked rewrites out."""
 
-import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, fields, replace
 from functools import cache
 from os import PathLike
 from typing import Any
 
 import torch
 from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 from transformers import Pipeline
 
-from .bertscore import BertScorer, greedy_f1
+from .bertscore import BertScorer
 from .categories import ANY, fits
+from .decoding_branches import Draft, Step, branches
 from .guard_faults import Fault, Kind
-from .processing_dhst import DHSTProcessor
-from .ranking_choice import (
-    Candidate,
-    choose_openings,
-    mend_articles,
-    merit,
-    reason_to_leave,
-    sample_categories,
-)
+from .pipeline_options import Options as _Options
+from .pipeline_stories import Story, read_story
+from .processing_dhst import CUT_STEP, DHSTProcessor
+from .ranking_choice import Candidate, learned_score, mend_articles, sample_categories
 from .ranking_clicks import ClickRanker
-from .structures import split_words
-from .text_clutter import drop_clutter
+from .text_clutter import drop_clutter, tidy_summary
 
-_BATCH_SIZE = 8  # headlines, each with all its candidates
-_ROOM = 14  # tokens that a rewrite may have more than its source
+_BATCH_SIZE = 12  # headlines, each with all its candidates
+_ROOM = 20  # tokens that a rewrite may have more than its source
+_DEEPER_CUTS = (0, 1, 2, 4)  # steps beyond the cut that is needed
 _named_ranker = cache(BertScorer)
 
 
 @dataclass(frozen=True)
-class _Options:
-    candidates: int
-    guard: bool
-    gamma: float
-    ranker: str | None
-    min_score: float | None
-    structure: str | None = None
-    clicks: ClickRanker | None = None
-    case: str | None = None
-    max_chars: int | None = None
-    alternatives: int = 0
-    skip: str | Sequence[str] = ()
-    ban: str | Sequence[str] = ()
-    explain: bool = False
-    seed: int = 0
-    generation: Mapping[str, Any] = field(default_factory=dict)
+class _Input:
+    """One way to put a story to the model, encoded."""
 
-    def __post_init__(self) -> None:
-        if self.case not in (None, "title", "sentence"):
-            raise ValueError(f"case is 'title' or 'sentence', not {self.case!r}.")
-        if not 0 <= self.gamma <= 1:
-            raise ValueError(f"gamma lies between 0 and 1, not {self.gamma}.")
-        if self.candidates < 1 or self.alternatives < 0 or (self.max_chars or 1) < 1:
-            raise ValueError("candidates and max_chars must be 1 or more, alternatives 0 or more.")
-        if "num_return_sequences" in self.generation:
-            raise ValueError("For several rewrites of a headline, pass alternatives.")
-        self.skipping("")
-        self.banned("")
-
-    def banned(self, text: str) -> list[str]:
-        phrases = [self.ban] if isinstance(self.ban, str) else self.ban
-        if not all(phrase.strip() for phrase in phrases):
-            raise ValueError("A banned phrase is empty. Give a word or a phrase.")
-        words = " ".join(["", *split_words(text.lower()), ""])
-        return [p for p in phrases if " ".join(["", *split_words(p.lower()), ""]) in words]
-
-    def skipping(self, text: str) -> list[str]:
-        patterns = [self.skip] if isinstance(self.skip, str) else self.skip
-        try:
-            return [pattern for pattern in patterns if re.search(pattern, text, re.IGNORECASE)]
-        except re.error as error:
-            raise ValueError(
-                f"skip {error.pattern!r} is no regular expression: {error}."
-            ) from error
-
-
-@dataclass
-class _Story:
-    source: str
-    left_because: str | None = None
-    candidates: list[Candidate] = field(default_factory=list)
+    story: Story
+    summary: str
+    cut: int
+    states: Tensor  # [T, D]
 
 
 class DHSTPipeline(Pipeline):
     """Rewrites one headline, or each of a list of them.
 
+    A headline is a string, or `{"headline", "summary"}`. A rewrite may take one detail from the
+    summary.
+
     Options, for the constructor or a call:
         structure: The structure to write in. `structures()` lists them.
         case: "title" or "sentence". The default is the model's own.
-        max_chars: Longer candidates are rejected.
+        max_chars: A longer headline is shortened, and `dropped` lists what it lost.
         alternatives: How many further rewrites to return, under `alternatives`.
         skip: Regular expressions, in any letter case, for stories to leave alone.
         ban: Phrases that a rewrite must not hold.
@@ -129,13 +83,15 @@ class DHSTPipeline(Pipeline):
                 _named_ranker(options.ranker)
             except OSError as error:
                 raise ValueError(f"The ranker {options.ranker} could not be loaded.") from error
-        stories = self.preprocess([inputs] if isinstance(inputs, str) else inputs, options)
-        waiting = sorted((s for s in stories if not s.left_because), key=lambda s: len(s.source))
+        alone = isinstance(inputs, str | Mapping)
+        stories = self.preprocess([inputs] if alone else inputs, options)
+        waiting = [story for story in stories if not story.left_because]
+        waiting.sort(key=lambda story: len(story.headline + tidy_summary(story.summary)))
         size = batch_size or self._batch_size or _BATCH_SIZE
         for start in range(0, len(waiting), size):
             self._forward(waiting[start : start + size], options)
         results = [self.postprocess(story, options) for story in stories]
-        return results[0] if isinstance(inputs, str) else results
+        return results[0] if alone else results
 
     def _sanitize_parameters(self, **kwargs: Any) -> tuple[dict, dict, dict]:
         return {}, kwargs, {}
@@ -145,144 +101,173 @@ class DHSTPipeline(Pipeline):
         both = zip(self.model.config.structures, self.model.config.style_scores, strict=True)
         return [{"structure": name, "score": score} for name, score in both]
 
-    def preprocess(self, headlines: Iterable[str], options: _Options) -> list[_Story]:
-        stories = []
-        for source in headlines:
-            if not isinstance(source, str):
-                raise TypeError(f"A headline is a string, not {source!r:.80}.")
-            patterns = options.skipping(source) or options.skipping(drop_clutter(source))
-            reason = f"skipped, as it matches {patterns[0]}" if patterns else None
-            reason = reason or reason_to_leave(drop_clutter(source))
+    def preprocess(self, headlines: Iterable[Any], options: _Options) -> list[Story]:
+        stories = [read_story(given, options) for given in headlines]
+        for story in stories:
             try:
-                self.processor.text_ids(source)
+                self.processor.text_ids(story.headline)
             except ValueError as error:
-                reason = reason or str(error)
-            stories.append(_Story(source, reason))
+                story.left_because = story.left_because or str(error)
         return stories
 
-    def _encode(self, texts: Sequence[str]) -> tuple[Tensor, Tensor]:
-        inputs = self.processor(texts).to(self.device)
-        return self.model.encode_content(**inputs), inputs["attention_mask"]
+    def _encode(self, stories: Sequence[Story]) -> list[_Input]:
+        """A long headline with several cuts; any other with its summary, and without."""
+        asked: list[tuple[Story, str, int]] = []
+        for story in stories:
+            if story.excess and self.processor.shortens:
+                asked += [(story, "", story.excess + CUT_STEP * steps) for steps in _DEEPER_CUTS]
+                continue
+            if self.processor.reads_summaries and tidy_summary(story.summary):
+                asked.append((story, story.summary, 0))
+            asked.append((story, "", 0))
+        owners, summaries, cuts = zip(*asked, strict=True)
+        batch = self.processor([story.headline for story in owners], summary=summaries, cut=cuts)
+        content = self.model.encode_content(**batch.to(self.device))
+        rows = zip(asked, content, batch["attention_mask"].bool(), strict=True)
+        return [_Input(*way, states[present]) for way, states, present in rows]
 
     @torch.no_grad()
-    def _forward(self, stories: list[_Story], options: _Options) -> None:
-        content, mask = self._encode([story.source for story in stories])
-        tries = self._tries(stories, content, mask, options)
-        rows, categories = torch.tensor([try_[:2] for try_ in tries], device=self.device).T
-        limits = (mask.sum(1) + _ROOM).tolist()  # a row's own, and not its batch's
-        limits = [min(limit, self.model.config.max_position_embeddings) for limit in limits]
-        sequences = self._decode(
-            self.model.join(content[rows], mask[rows], categories),
-            [[*self._start, *try_[2:]] for try_ in tries],
-            [limits[try_[0]] for try_ in tries],
-            options,
-        )
-        for at, sequence in enumerate(sequences):
-            row, category = tries[at * len(tries) // len(sequences)][:2]
-            self._add(stories[row], sequence[1 : limits[row]], category, options)
-        for story, states, present in zip(stories, content, mask.bool(), strict=True):
-            self._rank(story, states[present], options)
+    def _forward(self, stories: list[Story], options: _Options) -> None:
+        inputs, count = self._encode(stories), max(options.candidates, 2 * options.alternatives + 1)
+        rows = [[at for at, one in enumerate(inputs) if one.story is story] for story in stories]
+        first = [d for own in rows for d in self._first_drafts(inputs, own, count, options)]
+        drafts = self._finish(inputs, first, options)
+        if self.model.config.varied_openings or options.structure:
+            forks, end = [], self.model.config.eos_token_id
+            for own in ([draft for draft in drafts if draft.row in own] for own in rows):
+                forks += branches(own, count - len(own), end)
+            drafts += self._finish(inputs, forks, options)
+        for draft in drafts:
+            self._add(inputs[draft.row], draft, options)
+        self._put_on_one_scale(inputs, [c for story in stories for c in story.candidates])
+        for story in stories:
+            self._rank(story, options)
 
-    def _decode(
-        self, memory: Any, starts: list[list[int]], limits: list[int], options: _Options
-    ) -> list[list[int]]:
-        """Token ids for each row of the memory; for one structure, its best beams."""
-        settings = {"max_length": max(limits)}
-        if options.structure and options.candidates > 1:
-            settings |= dict.fromkeys(("num_beams", "num_return_sequences"), options.candidates)
-        return self.model.generate(
-            memory.memory_mask,  # stands for the input, which is already encoded
-            attention_mask=memory.memory_mask,
-            encoder_outputs=memory,
-            decoder_input_ids=torch.tensor(starts, device=self.device),
-            **(settings | dict(options.generation)),
-        ).tolist()
+    def _first_drafts(
+        self, inputs: list[_Input], rows: list[int], count: int, options: _Options
+    ) -> list[Draft]:
+        """One story's: each input in the structure asked for or in any, then sampled ones."""
+        config, main = self.model.config, inputs[rows[0]]
+        if options.structure:
+            wanted = self.processor.structure_id(options.structure)
+            return [Draft(row, wanted) for row in rows[:count]]
+        drafts = []
+        if config.varied_openings and ANY in config.structures:
+            drafts = [Draft(row, config.structures.index(ANY)) for row in rows[:count]]
+        if (left := ((count + 1) // 2 if config.varied_openings else count) - len(drafts)) > 0:
+            mask = torch.ones(1, len(main.states), device=self.device)
+            odds = self.model.structure_distribution(main.states[None], mask, options.gamma)[0]
+            odds[[draft.category for draft in drafts]] = 0
+            seed = (options.seed, self.processor.tidy(main.story.headline))
+            sampled = sample_categories(odds, left, config.structure_temperature, *seed)
+            drafts += [Draft(rows[0], category) for category in sampled]
+        return drafts
+
+    def _memory(self, inputs: list[_Input], drafts: Sequence[Draft]) -> Any:
+        states = [inputs[draft.row].states for draft in drafts]
+        content = torch.nn.utils.rnn.pad_sequence(states, batch_first=True)
+        mask = torch.arange(content.shape[1]) < torch.tensor(list(map(len, states)))[:, None]
+        categories = torch.tensor([draft.category for draft in drafts], device=self.device)
+        return self.model.join(content, mask.long().to(self.device), categories)
 
     @property
     def _start(self) -> list[int]:
         return [self.model.config.decoder_start_token_id, self.processor.tokenizer.cls_token_id]
 
-    def _tries(
-        self, stories: list[_Story], content: Tensor, mask: Tensor, options: _Options
-    ) -> list[tuple[int, ...]]:
-        """Rows with the categories to decode them from, and perhaps the tokens to open with."""
-        if options.structure:
-            wanted = self.processor.structure_id(options.structure)
-            return [(row, wanted) for row in range(len(stories))]
-        tries: list[tuple[int, ...]] = []
-        count, config = max(options.candidates, 2 * options.alternatives + 1), self.model.config
-        for row, odds in enumerate(self.model.structure_distribution(content, mask, options.gamma)):
-            seed = (options.seed, self.processor.tidy(stories[row].source))
-            ids = sample_categories(odds, count, config.structure_temperature, *seed)
-            if config.varied_openings:
-                logs = self._logs(content[row, mask[row].bool()], ids, [self._start] * len(ids))
-                chosen = choose_openings(logs[:, -1], odds[ids], count)
-                tries += [(row, ids[at], token) for at, token in chosen]
-            else:
-                tries += [(row, id_) for id_ in ids]
-        return tries
+    def _finish(self, inputs: list[_Input], drafts: list[Draft], options: _Options) -> list[Draft]:
+        """Decode each to its end, or to a limit that is its own and not its batch's."""
+        longest = self.model.config.max_position_embeddings
+        lengths = (len(self.processor.text_ids(inputs[d.row].story.headline)) for d in drafts)
+        limits = [min(length + _ROOM, longest) for length in lengths]
+        rests = self._decode(inputs, drafts, limits, options) if drafts else []
+        return [replace(d, steps=(*d.steps, *rest)) for d, rest in zip(drafts, rests, strict=True)]
 
-    def _logs(self, states: Tensor, categories: list[int], ids: list[list[int]]) -> Tensor:
-        """[N, L, V]: the log-odds of each next token, for N beginnings of one source's rewrite."""
-        content = states.expand(len(ids), -1, -1)
-        mask = torch.ones_like(content[..., 0], dtype=torch.long)
-        memory = self.model.join(content, mask, torch.tensor(categories, device=self.device))
-        padded = pad_sequence(list(map(torch.tensor, ids)), True, self.model.config.pad_token_id)
-        output = self.model(encoder_outputs=memory, decoder_input_ids=padded.to(self.device))
-        return output.logits.float().log_softmax(-1)
+    def _decode(
+        self, inputs: list[_Input], drafts: list[Draft], limits: list[int], options: _Options
+    ) -> list[list[Step]]:
+        """The further steps of each draft. `generate()` takes beginnings of one length."""
+        by_length, end = defaultdict(list), self.model.config.eos_token_id
+        for at, draft in enumerate(drafts):
+            if len(self._start + draft.ids) < limits[at]:
+                by_length[len(draft.ids)].append(at)
+        rests: list[list[Step]] = [[] for _ in drafts]
+        for length, group in by_length.items():
+            memory = self._memory(inputs, [drafts[at] for at in group])
+            starts = [self._start + drafts[at].ids for at in group]
+            sequences = self.model.generate(
+                memory.memory_mask,  # stands for the input, which is already encoded
+                attention_mask=memory.memory_mask,
+                encoder_outputs=memory,
+                decoder_input_ids=torch.tensor(starts, device=self.device),
+                **({"max_length": max(limits[at] for at in group)} | dict(options.generation)),
+            )
+            for at, steps in zip(group, self._steps(memory, sequences), strict=True):
+                ends = (place + 1 for place, step in enumerate(steps) if step.token == end)
+                stop = min(next(ends, len(steps)), limits[at] - len(self._start))
+                rests[at] = steps[length:stop]
+        return rests
 
-    def _weigh(self, candidates: list[Candidate], source_states: Tensor) -> None:
-        """Under the category that takes any structure, if there is one, all are on one scale."""
+    def _steps(self, memory: Any, sequences: Tensor) -> list[list[Step]]:
+        """How likely the model finds each token of whole sequences, and each runner-up."""
+        output = self.model(encoder_outputs=memory, decoder_input_ids=sequences[:, :-1])
+        logs, tokens = output.logits[:, 1:].float().log_softmax(-1), sequences[:, 2:, None]
+        own = logs.gather(-1, tokens)[..., 0]
+        rival_logs, rivals = logs.scatter_(-1, tokens, -torch.inf).max(-1)
+        columns = (tensor.tolist() for tensor in (tokens[..., 0], own, rivals, rival_logs))
+        return [list(map(Step, *row)) for row in zip(*columns, strict=True)]
+
+    def _put_on_one_scale(self, inputs: list[_Input], candidates: list[Candidate]) -> None:
+        """A text is likelier under its own structure, so all are scored under "any structure"."""
         known = self.processor.structures
-        categories = [known.index(ANY if ANY in known else c.asked) for c in candidates]
-        inputs = [[self._start[0], *c.ids[:-1]] for c in candidates]
-        for c, logs in zip(candidates, self._logs(source_states, categories, inputs), strict=True):
-            c.logs = logs[range(len(c.ids)), c.ids].tolist()[1:]
+        others = [c for c in candidates if c.asked != ANY and not c.rejected]
+        if ANY not in known or not others:
+            return
+        drafts = [replace(c.draft, category=known.index(ANY)) for c in others]
+        ids = [torch.tensor(self._start + draft.ids, device=self.device) for draft in drafts]
+        sequences = torch.nn.utils.rnn.pad_sequence(ids, True, self.model.config.pad_token_id)
+        for c, steps in zip(
+            others, self._steps(self._memory(inputs, drafts), sequences), strict=True
+        ):
+            c.logs = [step.log for step in steps[: len(c.logs)]]
 
-    def _add(self, story: _Story, ids: list[int], category: int, options: _Options) -> None:
-        eos = self.model.config.eos_token_id
-        length = ids.index(eos) + 1 if eos in ids else len(ids)
-        text = self.processor.decode(ids[:length], skip_special_tokens=True)
-        text = mend_articles(text, story.source)
-        review = self.processor.review(story.source, text)
-        text = self._cased(text, story.source, options)
+    def _add(self, given: _Input, draft: Draft, options: _Options) -> None:
+        story, processor = given.story, self.processor
+        written = processor.decode(draft.ids, skip_special_tokens=True)
+        written = mend_articles(written, story.headline)
+        text = self._cased(written, story, options)
         if any(text == other.text for other in story.candidates):
             return
-        asked, structure = self.processor.structures[category], self.processor.structure_of(text)
-        candidate = Candidate(text, asked, structure, ids[:length], review)
+        review = processor.review(story.headline, written, story.summary, given.cut > 0)
+        asked, structure = processor.structures[draft.category], processor.structure_of(text)
+        logs = [step.log for step in draft.steps]
+        candidate = Candidate(text, asked, structure, draft, review, logs)
         if options.guard:
             candidate.rejected += review.faults
         if options.guard and options.structure and not fits(structure, asked):
             candidate.rejected.append(Fault(Kind.STRUCTURE, structure))
-        if options.max_chars and len(text) > options.max_chars:
+        if story.room is not None and len(text) > story.room:
             candidate.rejected.append(Fault(Kind.LENGTH, f"{options.max_chars} characters"))
         candidate.rejected += [Fault(Kind.BANNED, phrase) for phrase in options.banned(text)]
-        if eos not in ids or not text or length + 1 >= self.processor.max_length:
+        ended = draft.ids[-1:] == [self.model.config.eos_token_id]
+        if not ended or not text or len(draft.ids) + 2 >= processor.max_length:
             candidate.rejected.append(Fault(Kind.UNFINISHED))
         story.candidates.append(candidate)
 
-    def _cased(self, text: str, source: str, options: _Options) -> str:
+    def _cased(self, text: str, story: Story, options: _Options) -> str:
         if options.case == "sentence":
-            return self.processor.casing.sentence(text, drop_clutter(source))
+            return self.processor.casing.sentence(text, story.headline, tidy_summary(story.summary))
         titled = options.case == "title" or self.processor.title_case
         return self.processor.casing.title(text) if titled else text
 
-    def _rank(self, story: _Story, source_states: Tensor, options: _Options) -> None:
+    def _rank(self, story: Story, options: _Options) -> None:
         """Score the candidates that passed, and put the best first."""
         passed = [candidate for candidate in story.candidates if not candidate.rejected]
-        texts, source = [candidate.text for candidate in passed], self.processor.tidy(story.source)
-        if not passed:
-            scores = []
-        elif options.ranker:
-            scores = _named_ranker(options.ranker)(texts, [source] * len(texts))
+        if options.ranker and passed:
+            sources = [self.processor.tidy(story.headline)] * len(passed)
+            scores = _named_ranker(options.ranker)([c.text for c in passed], sources)
         else:
-            own, scores = self.processor.structure_of(source), []
-            self._weigh(passed, source_states)
-            for candidate, states, mask in zip(passed, *self._encode(texts), strict=True):
-                similarity = greedy_f1(states[mask.bool()], source_states)
-                scores.append(merit(candidate, similarity, own))
-        judging = options.guard and not options.ranker and not options.structure
-        floor = options.min_score if judging else None
+            scores = [learned_score(c, self.model.config.ranking_weights) for c in passed]
+        floor = options.min_score if options.guard and not options.ranker else None
         for candidate, score in zip(passed, scores, strict=True):
             candidate.score = round(score, 4)
             if floor is not None and score < floor:
@@ -293,33 +278,36 @@ class DHSTPipeline(Pipeline):
                 key=lambda c: (True, 0) if c.rejected else (False, -clicks([c.text])[0])
             )
 
-    def postprocess(self, story: _Story, options: _Options) -> dict[str, Any]:
+    def postprocess(self, story: Story, options: _Options) -> dict[str, Any]:
         passed = [candidate for candidate in story.candidates if not candidate.rejected]
-        plain = self._cased(drop_clutter(story.source), story.source, options)
+        plain, dropped = self._cased(story.headline, story, options), story.dropped
         if story.left_because:
-            text, warnings = story.source, [story.left_because]
+            text, warnings, dropped = story.source, [story.left_because], []
         elif passed:
-            text, warnings = passed[0].text, list(map(str, passed[0].review.faults))
+            text, warnings = passed[0].text + story.suffix, list(map(str, passed[0].review.faults))
+            dropped = [*passed[0].review.dropped, *dropped]
         else:
             closest = story.candidates[0].rejected[0]
-            text, warnings = plain, [f"no rewrite passed the checks; the closest {closest}"]
+            text = plain + story.suffix
+            warnings = [f"no rewrite passed the checks; the closest {closest}"]
+        if dropped:
+            warnings.append(f"shortened by dropping: {'; '.join(dropped)}")
         if options.max_chars and len(text) > options.max_chars:
-            warnings = [*warnings, f"the source is longer than {options.max_chars} characters"]
+            warnings.append(f"the source is longer than {options.max_chars} characters")
         result = {
             "source": story.source,
             "text": text,
-            "structure": self.processor.structure_of(drop_clutter(text)),
-            "changed": bool(passed) and text != plain,
+            "structure": self.processor.structure_of(drop_clutter(text.removesuffix(story.suffix))),
+            "changed": bool(dropped) or (bool(passed) and passed[0].text != plain),
             "warnings": warnings,
         }
+        if options.max_chars:
+            result["dropped"] = dropped
         if options.alternatives:
-            result["alternatives"] = [c.text for c in passed[1 : 1 + options.alternatives]]
+            others = passed[1 : 1 + options.alternatives]
+            result["alternatives"] = [candidate.text + story.suffix for candidate in others]
         if options.explain:
-            shown = ("text", "asked", "structure", "score")
-            result["candidates"] = [
-                {n: getattr(c, n) for n in shown} | {"rejected": list(map(str, c.rejected))}
-                for c in story.candidates
-            ]
+            result["candidates"] = [candidate.explained() for candidate in story.candidates]
         return result
 
     def save_pretrained(self, save_directory: Any, **kwargs: Any) -> None:

@@ -14,12 +14,13 @@ from transformers import BatchFeature, ProcessorMixin
 from transformers.utils import cached_file
 
 from .chunker import CHUNKER_FILE, Chunker
-from .guard_review import Review, review
+from .guard_review import Review, Rules, review
 from .structures import Tagger, structure
 from .text_casing import Casing
-from .text_clutter import drop_clutter
+from .text_clutter import drop_clutter, tidy_summary
 
 IGNORE = -100
+CUT_STEP = 4  # characters: a cut is rounded up to a multiple of this
 _FULL_STOP = re.compile(r"(?<=[a-z]{4})\.$")  # not that of "Inc." or "U.S."
 _HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "token", "revision", "subfolder")
 
@@ -42,6 +43,9 @@ class DHSTProcessor(ProcessorMixin):
         title_case: Texts are decoded in Title Case. The model itself then sees capitals on names
             alone, as in the text that BART learned its grammar from.
         frame_words: Words that the training targets often add, which the guard lets a rewrite add.
+        why_needs_reason: The guard lets a rewrite add "Why" or "How" only if the story explains.
+        reads_summaries: The model has learned to take a detail from a story's summary.
+        shortens: The model has learned to cut a given number of characters.
 
     Set `chunker` to any function from words to BIO tags to use it in place of ours.
     """
@@ -53,12 +57,18 @@ class DHSTProcessor(ProcessorMixin):
         max_length: int = 64,
         title_case: bool = True,
         frame_words: Sequence[str] = (),
+        why_needs_reason: bool = False,
+        reads_summaries: bool = False,
+        shortens: bool = False,
     ) -> None:
         super().__init__(tokenizer)
         self.structures = list(structures)
         self.max_length = max_length
         self.title_case = title_case
         self.frame_words = list(frame_words)
+        self.why_needs_reason = why_needs_reason
+        self.reads_summaries = reads_summaries
+        self.shortens = shortens
         self.chunker: Tagger | None = None
         self._stored_chunker: Chunker | None = None
 
@@ -69,6 +79,8 @@ class DHSTProcessor(ProcessorMixin):
         style_inputs: Sequence[Sequence[str]] | None = None,
         target: str | Sequence[str] | None = None,
         return_tensors: str = "pt",
+        summary: str | Sequence[str] | None = None,
+        cut: Sequence[int] | None = None,
     ) -> BatchFeature:
         """Make a padded batch. Wire clutter is dropped.
 
@@ -77,6 +89,8 @@ class DHSTProcessor(ProcessorMixin):
             structure: The wanted structure, for all or for each. Without one the model chooses.
             style_inputs: In training, for each headline, others in its target's structure.
             target: In training, for each headline, the text to learn, returned as `labels`.
+            summary: For each headline, its story's summary or "".
+            cut: For each headline, how many characters shorter to make it, or 0.
         """
         if return_tensors != "pt":
             raise ValueError("return_tensors can only be 'pt'.")
@@ -85,14 +99,18 @@ class DHSTProcessor(ProcessorMixin):
         if not texts:
             raise ValueError("`text` holds no headline.")
         targets = None if target is None else _listed(target)
+        summaries = [""] * len(texts) if summary is None else _listed(summary)
+        cuts = [0] * len(texts) if cut is None else cut
         for name, rows in {
+            "summary": summaries,
+            "cut": cuts,
             "structure": names,
             "style_inputs": style_inputs,
             "target": targets,
         }.items():
             if rows is not None and len(rows) != len(texts):
                 raise ValueError(f"There are {len(texts)} headlines but {len(rows)} of `{name}`.")
-        input_ids = _padded(list(map(self.text_ids, texts)), pad)
+        input_ids = _padded(list(map(self._input_ids, texts, summaries, cuts)), pad)
         batch = {"input_ids": input_ids, "attention_mask": (input_ids != pad).long()}
         if structure is not None:
             ids = [IGNORE if name is None else self.structure_id(name) for name in names]
@@ -105,7 +123,7 @@ class DHSTProcessor(ProcessorMixin):
             )
             batch |= {"style_ids": style_ids, "style_mask": (style_ids != pad).long()}  # [B, N, Q]
         if targets is not None:
-            batch["labels"] = _padded(list(map(self.text_ids, targets, texts)), IGNORE)
+            batch["labels"] = _padded(list(map(self.text_ids, targets, texts, summaries)), IGNORE)
         return BatchFeature(batch)
 
     @cached_property
@@ -117,20 +135,32 @@ class DHSTProcessor(ProcessorMixin):
         text = drop_clutter(text)
         return self.casing.title(_FULL_STOP.sub("", text)) if self.title_case else text
 
-    def text_ids(self, text: str, source: str | None = None) -> list[int]:
+    def text_ids(self, text: str, source: str | None = None, summary: str = "") -> list[int]:
         """The tokens of a headline, or of a rewrite of `source`."""
         spelt = self.tidy(text)
         if self.title_case:
-            spelt = self.casing.running(spelt, drop_clutter(source or text))
-        # With a leading space, a word has the same tokens wherever it stands, so it can be copied.
-        options = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
-        ids = self.tokenizer.encode(" " + spelt, **options)
+            spelt = self.casing.running(spelt, drop_clutter(source or text), tidy_summary(summary))
+        ids = self._encode(spelt)
         if len(ids) + 2 > self.max_length:
             raise ValueError(
                 f"{text[:30]!r}… has {len(ids) + 2} tokens and the model reads {self.max_length}. "
                 "Give one headline a line."
             )
         return [self.tokenizer.cls_token_id, *ids, self.tokenizer.sep_token_id]
+
+    def _encode(self, text: str) -> list[int]:
+        # With a leading space, a word has the same tokens wherever it stands, so it can be copied.
+        options = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
+        return self.tokenizer.encode(" " + text, **options)
+
+    def _input_ids(self, text: str, summary: str, cut: int) -> list[int]:
+        """The headline, and after it the number of characters to cut, or else the summary."""
+        ids, end = self.text_ids(text, summary=summary), self.tokenizer.sep_token_id
+        if cut:
+            return [*ids, end, *self._encode(f"cut {-(-cut // CUT_STEP) * CUT_STEP}"), end]
+        if summary := tidy_summary(summary):
+            return [*ids, *self._encode(summary)[: self.max_length - 1], end]
+        return ids
 
     def structure_id(self, name: str) -> int:
         name = " ".join(name.upper().split())
@@ -142,15 +172,12 @@ class DHSTProcessor(ProcessorMixin):
     def structure_of(self, text: str) -> str:
         return structure(text, self.chunker or self._stored_chunker)
 
-    def review(self, source: str, rewrite: str) -> Review:
+    def review(self, source: str, rewrite: str, summary: str = "", shorten: bool = False) -> Review:
         """The guard's findings on a rewrite of this source."""
-        names, tagger = (
-            self.casing.names(drop_clutter(source)),
-            self.chunker or self._stored_chunker,
-        )
-        return review(
-            self.tidy(source), rewrite, names, self.frame_words, tagger, self.casing.ranks
-        )
+        summary, tagger = tidy_summary(summary), self.chunker or self._stored_chunker
+        rules = Rules(self.frame_words, self.why_needs_reason, tagger, self.casing.ranks)
+        names = self.casing.names(drop_clutter(source), summary)
+        return review(self.tidy(source), rewrite, names, rules, summary, shorten)
 
     def decode(self, token_ids: Any, **kwargs: Any) -> str:
         """One sequence as text. The -100 with which Trainer pads is skipped."""

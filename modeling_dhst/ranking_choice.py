@@ -1,50 +1,23 @@
-"""Which headlines to rewrite, which structures to try, and which candidate to keep."""
+"""Which structures to try, and the score by which a candidate is kept."""
 
 import hashlib
-import math
 import re
-import unicodedata
-from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 import torch
 from torch import Tensor
 
+from .decoding_branches import Draft
 from .guard_faults import Fault
 from .guard_review import Review
 
-_FEWEST_WORDS = 2
-_USED_OPENING = 3.0
-_RAREST_OPENING = 0.01  # as a share of its category's likeliest
+# For a model with no ranker of its own: the likeliest text wins, whatever word it opens with.
+_UNLEARNED = {"rewritten": 0.9, "first_token": 0.15, "other_tokens": 0.6}
 _BEFORE_VOWEL = re.compile(
     r"(?<!\S)([Aa]) ((?:[AIai]|[Oo](?!ne\b|nce)|[Ee](?!u)|[Uu][b-mp-z]{2}|[Uu]n[a-hj-z]"
     r"|[FHLMNRSX][A-Z]{1,2}\b|8|1[18]\b)\w*)"  # and "an FCC vote", "an 8-month low"
 )
-# Toward the log-odds that a rewrite is usable, after a logistic fit to 1,400 model-labelled
-# candidates. "Why", "How", "Inside" and the source's own structure are then held down: they
-# would fill the page, and some editors take them for a word stuck on.
-_WEIGHTS = {
-    "first_token": 0.15,
-    "other_tokens": 0.62,
-    "only_spelt_out": -0.7,
-    "articles_on_names": -0.4,
-    "indefinite_articles": -0.15,
-    "pronoun_first": -0.8,
-    "two_parts": -0.7,
-    "already_personal": -0.3,
-    "fronts_a_clause": 0.8,
-    "fronts_a_fragment": -0.5,
-    "leaves_no_verb": -1.5,
-    "credits_first": 0.65,
-    "why": -0.5,
-    "how": -0.4,
-    "gives_its_own_reason": -1.0,
-    "inside": 0.4,
-    "names_the_thing": -0.65,
-    "names_the_move": -1.5,
-    "quiz": -0.55,
-    "same_structure": -0.5,
-}
 
 
 @dataclass
@@ -52,25 +25,22 @@ class Candidate:
     text: str
     asked: str  # the category that it was decoded from
     structure: str
-    ids: list[int]
+    draft: Draft
     review: Review
+    logs: list[float]  # the log-probability of each token
     rejected: list[Fault] = field(default_factory=list)
     score: float | None = None
-    logs: list[float] = field(default_factory=list)  # the log-probability of each token
+
+    def explained(self) -> dict[str, object]:
+        shown = {name: getattr(self, name) for name in ("text", "asked", "structure", "score")}
+        logs = [round(log, 2) for log in self.logs]
+        return shown | {"rejected": list(map(str, self.rejected)), "log_probs": logs}
 
 
-def reason_to_leave(headline: str) -> str | None:
-    """Why this text cannot be rewritten, if it cannot."""
-    letters = [unicodedata.name(char, "") for char in headline if char.isalpha()]
-    if not headline:
-        return "the line is empty"
-    if 2 * sum("LATIN" in name for name in letters) < len(letters):
-        return "the text is not in the Latin script"
-    if sum(any(map(str.isalpha, word)) for word in headline.split()) < _FEWEST_WORDS:
-        return "the headline is too short to rewrite"
-    if re.search(r"(?:\.\.\.|…)$", headline):
-        return "the headline is cut short, so its meaning is unknown"
-    return None
+def all_features(review: Review, logs: Sequence[float]) -> dict[str, float]:
+    """The unchanged source has none of them, and so scores 0."""
+    likelihood = {"first_token": logs[0], "other_tokens": sum(logs[1:]), "worst_token": min(logs)}
+    return review.features | likelihood | {"rewritten": 1.0}
 
 
 def mend_articles(text: str, source: str) -> str:
@@ -91,28 +61,7 @@ def sample_categories(odds: Tensor, count: int, temperature: float, *seed: objec
     return keys.topk(min(count, max(1, int((odds > 0).sum())))).indices.tolist()
 
 
-def choose_openings(logs: Tensor, odds: Tensor, count: int) -> list[tuple[int, int]]:
-    """The likeliest pairs of a category and a first token, from the categories' odds and the
-    tokens' [K, V] log-odds under each.
-
-    A token's later uses count for less, as they tend to give the same text.
-    """
-    plausible = logs >= logs.amax(-1, keepdim=True) + math.log(_RAREST_OPENING)
-    joint = (logs + odds[:, None].log()).masked_fill(~plausible, -torch.inf)
-    best = joint.flatten().topk(min(8 * count, int(plausible.sum())))
-    uses, ranked = Counter[int](), []
-    for log, place in zip(best.values.tolist(), best.indices.tolist(), strict=True):
-        category, token = divmod(place, logs.shape[1])
-        ranked.append((_USED_OPENING * uses[token] - log, category, token))
-        uses[token] += 1
-    return [(category, token) for _, category, token in sorted(ranked)[:count]]
-
-
-def merit(candidate: Candidate, similarity: float, source_structure: str) -> float:
-    """BERTScore, moved by how likely the model found the text and by its signs."""
-    found = candidate.review.signs | {
-        "first_token": sum(candidate.logs[:1]),
-        "other_tokens": sum(candidate.logs[1:]),
-        "same_structure": candidate.structure == source_structure,
-    }
-    return similarity + sum(_WEIGHTS[name] * value for name, value in found.items())
+def learned_score(candidate: Candidate, weights: Mapping[str, float] | None) -> float:
+    """The log-odds that an editor would take the candidate over its source."""
+    features = all_features(candidate.review, candidate.logs)
+    return sum(weight * features.get(name, 0) for name, weight in (weights or _UNLEARNED).items())

@@ -68,8 +68,13 @@ class Casing:
 
         return _WORD.sub(cased, text)
 
-    def names(self, source: str) -> set[str]:
-        """The source's names, in lower case: by its own capitals if they tell, else by usage."""
+    def names(self, source: str, summary: str = "") -> set[str]:
+        """The names of a story, in lower case. Its summary's capitals settle a Title Case word."""
+        ordinary = {word for word in _WORD.findall(summary) if word.islower()}
+        return (self._names(source) | self._names(summary)) - ordinary
+
+    def _names(self, source: str) -> set[str]:
+        """By the text's own capitals if they tell, else by usage."""
         source = self._unshouted(source)
         matches = list(_WORD.finditer(source))
         long = [m.group() for m in matches[1:] if m.group().lower() not in FUNCTION_WORDS]
@@ -95,9 +100,9 @@ class Casing:
                 end = match.start() + len(word)
         return found
 
-    def running(self, text: str, source: str) -> str:
+    def running(self, text: str, source: str, summary: str = "") -> str:
         """As in the middle of a sentence: only the source's names have capitals."""
-        text, names = self.title(text), self.names(source)
+        text, names = self.title(text), self.names(source, summary)
 
         def cased(match: re.Match[str]) -> str:
             word, before = match.group(), text[: match.start()]
@@ -108,8 +113,8 @@ class Casing:
 
         return _WORD.sub(cased, text)
 
-    def sentence(self, text: str, source: str) -> str:
-        text, names = self.title(text), self.names(source)
+    def sentence(self, text: str, source: str, summary: str = "") -> str:
+        text, names = self.title(text), self.names(source, summary)
 
         def cased(match: re.Match[str]) -> str:
             word, before = match.group(), text[: match.start()]

@@ -48,11 +48,26 @@ SPEAKERS = _set(
 )
 NUMBER_WORDS = _set("one two three four five six seven eight nine ten twelve dozen hundred half")
 STATES = _set("want need know own seem believe include contain belong prefer exist deserve")
-TIMES = _set(
-    "january february march april may june july august september october november december monday "
-    "tuesday wednesday thursday friday saturday sunday today tonight tomorrow week weekend month "
-    "year quarter spring summer autumn fall winter soon day"
+PREPOSITIONS = LIGHT_PREPOSITIONS | _set(
+    "from by after before against over under despite amid until near since during between through"
 )
+HEDGES = POSSIBLE | _set(
+    "if unless whether likely unlikely possible possibly probably perhaps apparently reportedly "
+    "allegedly expected feared believed seen considering pending"
+)
+# Verbs whose object is denied, or is only someone's word.
+CLAIMS = _set("deny allege claim accuse suspect rumour rumor refute")
+# A noun without one of these is another thing, or a surer or more exact one.
+QUALIFIERS = _set(
+    "former ex vice deputy acting interim assistant shadow fake mock false anti non pro would "
+    "alleged suspected possible potential proposed planned attempted failed estimated draft "
+    "nearly almost roughly around least half some few new north south east west northern united "
+    "saudi hong los san sri costa puerto"
+)
+REASONS = _set("because due citing cited cites blame blames blamed blaming thanks reason why")
+WAYS = _set("using via method technique how")
+WEEKDAYS = _set("monday tuesday wednesday thursday friday saturday sunday yesterday today")
+COMPANY_SUFFIXES = _set("inc corp co ltd plc")
 GRAVE = _set(
     "die dead deadly kill murder fatal fatality suicide massacre manslaughter homicide rape abuse "
     "assault victim funeral mourn grief injure injury wound stab shooting gunman bomb terror "

@@ -1,6 +1,5 @@
 """The stemmer: which words are forms of the same word."""
 
-from collections.abc import Sequence
 from functools import cache
 
 _IRREGULAR = (
@@ -24,10 +23,8 @@ _IRREGULAR = (
     "enter entry|eat ate eaten|dig dug|rebuild rebuilt|hang hung|wear wore worn|shake shook shaken"
 )
 _BASE_OF = {form: group.split()[0] for group in _IRREGULAR.split("|") for form in group.split()}
-_INFLECTIONS = tuple("ies>y ied>y s> es> ed>e ed> ing>e ing>".split())
-_NOUN_ENDINGS = tuple(
-    "ion>e ion> ation>e ation> ment> al>e al> ial>y ure>e ure> ance>e ance>".split()
-)
+_INFLECTIONS = "ies>y ied>y s> es> ed>e ed> ing>e ing>"  # each ending, and what takes its place
+_NOUN_ENDINGS = "ion>e ion> ation>e ation> ment> al>e al> ial>y ure>e ure> ance>e ance>"
 _PAST = frozenset(
     "bought sold won lost fell rose said found took made paid went got saw held led ran told gave "
     "built brought caught grew left stole stolen broke sent spent sought kept flew drove wrote "
@@ -36,12 +33,12 @@ _PAST = frozenset(
 )
 
 
-def stems(word: str, endings: Sequence[str] = _INFLECTIONS) -> list[str]:
+def stems(word: str, endings: str = _INFLECTIONS) -> list[str]:
     """Guesses at a lower-case word's base form, the likeliest first and the word itself last.
 
     The chunker's weights were trained with these guesses, in this order.
     """
-    changes = (ending.split(">") for ending in endings)
+    changes = (ending.split(">") for ending in endings.split())
     found = [word.removesuffix(old) + new for old, new in changes if word.endswith(old)]
     found += [stem[:-1] for stem in found if stem[-1:] == stem[-2:-1]]
     return [*(stem for stem in found if len(stem) > 2 and not word.endswith("ss")), word]
@@ -50,7 +47,7 @@ def stems(word: str, endings: Sequence[str] = _INFLECTIONS) -> list[str]:
 @cache
 def bases(word: str) -> frozenset[str]:
     """Every word that this one may be a form of: "sale" and "sold" both give "sell"."""
-    found = stems(word, _INFLECTIONS + _NOUN_ENDINGS)
+    found = stems(word, f"{_INFLECTIONS} {_NOUN_ENDINGS}")
     return frozenset({*found, *(_BASE_OF.get(stem, stem) for stem in found)})
 
 

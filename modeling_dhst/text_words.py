@@ -1,11 +1,11 @@
 """A headline as the guard reads it: normalised words, each with its chunk and clause."""
 
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Container, Sequence
+from dataclasses import dataclass, replace
 
 from .structures import Tagger, chunks
-from .text_lexicon import FUNCTION_WORDS, POSSIBLE
+from .text_lexicon import FUNCTION_WORDS, NUMBER_WORDS, POSSIBLE
 from .text_stems import bases
 
 _PIECE = re.compile(r"\d+(?:[.,]\d+)*|[^\W\d_]+(?:[&.'][^\W\d_]+)*[+#]*|[^\w\s-]")
@@ -25,10 +25,15 @@ class Word:
     chunk: int
     clause: int
     joined: bool  # to the word before, as the 3 of GPT-3
+    swapped: bool = False  # `key` is the rewrite's word for `text`
 
     @property
     def is_number(self) -> bool:
         return self.key[0].isdigit()
+
+    @property
+    def is_amount(self) -> bool:
+        return self.is_number or self.key in _SIGNS or self.key in NUMBER_WORDS
 
     @property
     def is_content(self) -> bool:
@@ -64,11 +69,22 @@ def read_words(text: str, tagger: Tagger | None = None) -> list[Word]:
     return words
 
 
+def without(words: Sequence[Word], places: Container[int]) -> list[Word]:
+    """The other words, with their clauses counted anew."""
+    kept, clause = [], 0
+    for word in (word for at, word in enumerate(words) if at not in places):
+        kept.append(replace(word, clause=clause))
+        clause += word.key in _CLAUSE_ENDS
+    return kept
+
+
 def _key(piece: str, earlier: Sequence[Word]) -> str:
     lower = piece.lower()
     if lower == "'" and earlier and earlier[-1].key.endswith("s"):
         opened = sum(word.key == "'" for word in earlier) % 2
         return "'" if opened else "'s"
+    if lower in ("m", "b") and len(earlier) > 1 and earlier[-2].key in _SIGNS:
+        return "million" if lower == "m" else "billion"  # as in "$4M"
     if lower[0].isdigit():
         return re.sub(r",(?=\d{3})", "", lower)
     return _SPELLINGS.get(lower) or _MAGNITUDES.get(lower) or lower.replace(".", "") or lower

@@ -3,13 +3,13 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, partial
 
 from networkx.utils import UnionFind
 
 from modeling_dhst.categories import category_of, open_category
-from modeling_dhst.guard_review import review
+from modeling_dhst.guard_review import Rules, review
 from modeling_dhst.structures import Tagger, structure
 from tonewright_io.errors import InputError
 
@@ -57,6 +57,9 @@ class Rewrite:
     category: str  # its structure, or the open category that holds it
     style_inputs: list[str]  # training targets of the same category
     style_score: float | None  # Eq. 10 for the category, before it is normalised
+    # Not in the repr, so that a run begun before these fields existed has the same data hash.
+    summary: str = field(default="", repr=False)
+    cut: int = field(default=0, repr=False)  # characters saved, if the target is a shortening
 
 
 def make_rewrites(
@@ -68,7 +71,12 @@ def make_rewrites(
     wanted = _filtered(within_outlets(examples, settings.min_percentile), settings, dropped)
     pairs = _with_content(wanted, settings, dropped)
     if settings.checked:
-        passed = [p for p in pairs if not review(str(p.plain), p.text, (), (), tagger).faults]
+        rules = Rules(tagger=tagger)
+        passed = [
+            p
+            for p in pairs
+            if not review(str(p.plain), p.text, (), rules, p.summary, p.shortened).faults
+        ]
         dropped["pairs that the guard rejects"] = len(pairs) - len(passed)
         pairs = passed
     splits = _split(pairs, settings.seed, dropped)
@@ -86,7 +94,8 @@ def make_rewrites(
             row = Rewrite(
                 pair.id, str(pair.plain), pair.text, own, category, [], scores.get(category)
             )
-            rows[split].append(row)
+            cut = max(len(row.content) - len(row.target), 1) if pair.shortened else 0
+            rows[split].append(replace(row, summary=pair.summary, cut=cut))
         else:
             dropped[f"pairs in a structure of under {settings.min_count} training headlines"] += 1
     return _with_style_inputs(dict(rows), settings.seed), +dropped

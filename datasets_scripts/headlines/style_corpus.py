@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +34,8 @@ class Example:
     outlet: str = ""  # engagement is compared only within one
     split: str | None = None
     unwanted: str | None = None  # why its own file rules it out
+    summary: str = ""  # of the story, from which the text may take a detail
+    shortened: bool = False  # the text is `plain` cut down
 
 
 def _tidy(value: Any) -> str:
@@ -67,9 +69,27 @@ def read_examples(
             raise InputError(f"{name}, line {row.line}: {error}. Mend that row.") from error
         given = _tidy(row.get(plain)) if plain and plain != column else ""
         id_, cell = str(row.get("id") or f"{path.stem}-{row.number}"), row.get(column)
-        for written in cell if isinstance(cell, list) else [cell]:
-            outlet = f"{name} {row.get(*outlets)}"
-            yield Example(id_, _tidy(written), given or None, amount, outlet, split)
+        story = Example(id_, "", given or None, amount, f"{name} {row.get(*outlets)}", split)
+        yield from _examples(story, _listed(cell), row)
+
+
+def _listed(cell: Any) -> list[Any]:
+    return cell if isinstance(cell, list) else [cell]
+
+
+def _examples(story: Example, rewrites: list[Any], row: Row) -> Iterator[Example]:
+    """A pair's row may also have a `summary`, `detailed` rewrites that draw on it, and `shortened`
+    ones. Without `detailed` ones, its other rewrites are learned with the summary."""
+    summary, detailed, shortened = (
+        (row.get(name) if story.plain else None) or []
+        for name in ("summary", "detailed", "shortened")
+    )
+    if detailed or shortened:
+        rewrites = list(filter(None, rewrites))
+    told = replace(story, summary=plain_text(str(summary or "")))
+    yield from (replace(story if detailed else told, text=_tidy(text)) for text in rewrites)
+    yield from (replace(told, text=_tidy(text)) for text in _listed(detailed))
+    yield from (replace(story, text=_tidy(text), shortened=True) for text in _listed(shortened))
 
 
 def _engagement(row: Row, column: str | None) -> float | None:

@@ -1,20 +1,30 @@
-# The starter that ships in the package: the second stage, after headline-en-first.yaml.
-# It narrows the model to the forms that an editor would print.
+# The starter `headline-en`: a few minutes on a GPU. `make starters` runs it on two CPU ranks.
+# The Reddit titles (umbrae/reddit-top-2.5-million, PDDL) give the style bias, and no pairs.
 data:
-  - datasets_scripts/corpus/headlines/desk_style.jsonl
+  - datasets_scripts/corpus/headlines/edited_business.jsonl
+  - datasets_scripts/corpus/headlines/edited_openings.jsonl
+  - datasets_scripts/corpus/headlines/edited_sport.jsonl
+  - datasets_scripts/corpus/headlines/edited_tech.jsonl
+  - datasets_scripts/corpus/headlines/edited_world.jsonl
   - ../shared/data/headlines/reddit_tech.csv
-start: runs/headline-en-first
+start: facebook/bart-base
 output_dir: runs/headline-en
 save_adapter: true
-learning_rate: 6.0e-4
-batch_size: 12
-steps: 480
+lora_rank: 32
+learning_rate: 8.0e-4
+batch_size: 64
+steps: 1000
 evaluations: 1
 max_validation: 100
-predictor_share: 0.3
+predictor_share: 0.1
+loosen: 0.8
 pairs:
-  checked: true
   max_words: 24
-  max_headlines: 100
+  max_headlines: 0
+  min_count: 30
 model:
-  min_score: -0.5  # below it, a rewrite is more often unusable than usable
+  dropout: 0.1
+  attention_dropout: 0.0
+  activation_dropout: 0.0
+  candidates: 6
+  min_score: 0.0

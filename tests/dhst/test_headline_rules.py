@@ -1,14 +1,13 @@
 """The guard, wire clutter and casing."""
 
 import pytest
-import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
 from modeling_dhst.guard_review import review
-from modeling_dhst.ranking_choice import choose_openings, mend_articles
+from modeling_dhst.ranking_choice import mend_articles
 from modeling_dhst.text_casing import Casing
-from modeling_dhst.text_clutter import drop_clutter
+from modeling_dhst.text_clutter import drop_clutter, is_withdrawn, split_suffix, tidy_summary
 
 WORDS = "the to buy new phone rise share Apple apple NASA Phone Share Buy nasa".split()
 CASING = Casing({f"Ġ{word}": 2**place for place, word in enumerate(WORDS)})
@@ -27,8 +26,8 @@ def faults(source, rewrite):
         (DEAL, "Who's Buying Pelt Labs for $34 Bln? Norvane"),
         ("Coffee may lower risk, study finds", "A Study Finds That Coffee Could Lower Risk"),
         ("Norvane will not raise prices", "Why Norvane Won't Be Raising Its Prices"),
-        ("Shares fall 9 pct as sales slow", "As Sales Slow, Shares Are Falling 9%"),
-        ("Norvane cuts jobs, union says", "Why Norvane Is Cutting Jobs, According to a Union"),
+        ("Shares fall 9 pct as sales slow", "As Sales Slow, Shares Fall 9%"),
+        ("Norvane cuts jobs, union says", "Norvane Cuts Jobs, According to a Union"),
         ("Court fines Norvane", "Norvane Is Fined by the Court"),
     ],
 )
@@ -75,6 +74,10 @@ def test_faithful_rewrites_pass(source, rewrite):
         ("Norvane sells about 900 cars", "How Norvane Sold 900 Cars", "drops: about"),
         ("Norvane to reinstate fee", "Why Norvane Is Reinstateing a Fee", "misforms"),
         ("Union says Norvane cut jobs", "A Union Cut Jobs, According to Norvane", "drops: Says"),
+        ("Senate votes on tax bill", "The Senate Is Voting on the Tax Bill", "the time"),
+        ("Shares fall as sales slow", "Sales Slow as Shares Fall", "what caused what"),
+        ("Shares fall as sales slow", "As Shares Fall, Sales Slow", "what caused what"),
+        ("Study: coffee lowers risk", "Coffee Study Lowers the Risk", "no longer credits"),
         ("Flood kills 12 people", "What Killed 12 People? A Flood", "grave news"),
     ],
 )
@@ -107,6 +110,10 @@ def test_no_text_breaks_the_rules(source, rewrite):
         "{} (Update2)",
         "US STOCKS-{}",
         "{} - Reuters",
+        "FOREX-{}",
+        "U.S. STOCKS-{}",
+        "{} (Forbes.com)",
+        "{} (AP)",
         "* {}",
         "•{}",
         "- UPDATE 3-{}",
@@ -169,8 +176,8 @@ def test_articles_agree_with_the_next_sound():
 @pytest.mark.parametrize("credit", [" -sources", " - sources", ": sources"])
 def test_a_closing_credit_stays_a_credit(credit):
     source = f"Norvane buys Pelt Labs{credit}"
-    assert faults(source, "According to Sources, Norvane Is Buying Pelt Labs") == []
-    assert faults(source, "Why Norvane Is Buying Pelt Labs, Sources Say") == []
+    assert faults(source, "According to Sources, Norvane Buys Pelt Labs") == []
+    assert faults(source, "Norvane Buys Pelt Labs, Sources Say") == []
     assert "no longer credits: Sources" in faults(source, "Why Norvane Is Buying Pelt Labs Sources")
 
 
@@ -206,6 +213,24 @@ def test_the_model_sees_capitals_on_names_alone():
     assert CASING.title(running) == "Why Apple Is Buying a New NASA Phone"
 
 
-def test_openings_are_spread_and_never_far_fetched():
-    logs = torch.tensor([[0.9, 0.099, 0.001], [0.999, 0.0005, 0.0005]]).log()
-    assert choose_openings(logs, torch.tensor([0.6, 0.4]), 8) == [(0, 0), (0, 1), (1, 0)]
+@pytest.mark.parametrize(
+    "suffix", [" - The Marlow Courier", " - kestlenews.example", " | Daily Ledger", " - Zeitpunkt"]
+)
+def test_an_outlet_s_suffix_is_set_apart(suffix):
+    assert split_suffix(f"RPT-Bank to cut jobs{suffix}") == ("Bank to cut jobs", suffix)
+
+
+@pytest.mark.parametrize("ending", [" - sources", " - Police", " - and it may not stop there"])
+def test_a_credit_or_a_second_part_is_no_suffix(ending):
+    assert split_suffix(f"Bank to cut jobs{ending}") == (f"Bank to cut jobs{ending}", "")
+
+
+def test_only_the_tag_withdraws_a_story():
+    assert is_withdrawn("WITHDRAWN-Bank cuts jobs")
+    assert is_withdrawn("RPT-WITHDRAWN: Bank cuts jobs")
+    assert not is_withdrawn("Withdrawn bill returns to the Senate")
+
+
+@pytest.mark.parametrize("dateline", ["", "OSLO - ", "NEW YORK (Wire) - ", "Bergen, Minn. -- "])
+def test_a_summary_loses_its_dateline_and_brackets(dateline):
+    assert tidy_summary(f"{dateline}Norvane (NRV.N) cut 40 jobs.") == "Norvane cut 40 jobs."

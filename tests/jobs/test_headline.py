@@ -7,7 +7,7 @@ import sys
 
 import pytest
 import torch
-from conftest import headline_rows, word_tagger, write_jsonl
+from conftest import ROOT, headline_rows, word_tagger, write_jsonl
 from safetensors.torch import load_file
 
 import tonewright
@@ -45,7 +45,8 @@ def rewrite(trained_dhst):
 
 def test_the_rewrite_that_keeps_the_facts_wins(rewrite):
     result = rewrite(SOURCE, explain=True)
-    best, other, *_ = result.pop("candidates")
+    best, *others = result.pop("candidates")
+    other = next(one for one in others if one["structure"] == "NP PP NP")
     assert (best["text"], best["rejected"], other["structure"]) == (WHY, [], "NP PP NP")
     assert "drops: Buy" in other["rejected"]
     expected = {"text": WHY, "structure": "QP NP VP NP", "changed": True, "warnings": []}
@@ -68,7 +69,64 @@ def test_a_low_score_is_rejected(rewrite):
     rewrite.model.config.min_score = 99.0
     assert not rewrite(SOURCE)["changed"]
     assert rewrite(SOURCE, min_score=-99)["text"] == WHY
-    assert rewrite(SOURCE, structure="QP NP VP NP")["text"] == WHY
+    assert not rewrite(SOURCE, structure="QP NP VP NP")["changed"]
+    assert rewrite(SOURCE, structure="QP NP VP NP", min_score=-99)["text"] == WHY
+
+
+def test_the_ranker_s_weights_give_the_score(rewrite):
+    rewrite.model.config.ranking_weights = {"rewritten": 2.0, "characters": -1.0}
+    assert rewrite(SOURCE, explain=True)["candidates"][0]["score"] == 2 - len(WHY) / 50
+
+
+def test_an_outlet_s_suffix_stays_and_a_withdrawn_story_is_left(rewrite):
+    source = f"{SOURCE} - The Marlow Courier"
+    assert rewrite(source)["text"] == f"{WHY} - The Marlow Courier"
+    short = rewrite(source, max_chars=30)
+    assert (short["text"], short["dropped"]) == (WHY, ["The Marlow Courier"])
+    assert rewrite("WITHDRAWN-Fen to buy Mug")["text"] == "WITHDRAWN-Fen to buy Mug"
+
+
+def test_a_model_that_never_read_a_summary_ignores_it(rewrite):
+    assert rewrite({"headline": SOURCE, "summary": "Fen pays $4."}) == rewrite(SOURCE)
+    with pytest.raises(TypeError, match="headline"):
+        rewrite({"title": SOURCE})
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"structure": "QP NP VP NP"},
+        {"structure": "NP PP ...", "guard": False},
+        {"case": "sentence"},
+        {"max_chars": 20},
+        {"alternatives": 1, "guard": False},
+        {"skip": "mug"},
+        {"ban": "why"},
+        {"explain": True},
+        {"seed": 3},
+        {"candidates": 12},
+        {"gamma": 1.0},
+        {"min_score": 99.0},
+        {"ranker": "tiny"},
+        {"clicks": ROOT / "tests/released/1/clicks.safetensors"},
+        {"num_beams": 2},
+        {"config": {"varied_openings": False, "structure_temperature": 1.0}},
+        {"config": {"ranking_weights": {"rewritten": -1.0}, "min_score": 0.0}},
+    ],
+    ids=lambda options: " ".join(options),
+)
+def test_every_setting_gives_the_same_text_on_both_engines(trained_dhst, bart, options):
+    options = {name: bart if value == "tiny" else value for name, value in options.items()}
+    config, results = options.pop("config", {}), []
+    for engine in ("fast", "stock"):
+        pipe = tonewright.load(trained_dhst, engine)
+        pipe.processor.chunker = word_tagger
+        pipe.model.config.update(config)
+        result = pipe(SOURCE, **options)
+        results.append((result["text"], result["changed"], list(result)))
+    left_alone = {"max_chars", "skip", "ban", "min_score"} & {*options, *config}
+    assert results[0] == results[1]
+    assert results[0][1] == (not left_alone)
 
 
 def test_without_the_guard_faults_are_warnings(rewrite, bart):

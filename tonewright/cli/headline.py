@@ -13,6 +13,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     add("file", nargs="?", metavar="FILE", help="a headline a line, or a table; - for stdin")
     add("--column", metavar="NAME", help="the column of headlines (default: headline or title)")
+    add("--summary", metavar="NAME", help="the column of summaries, a source of detail")
+    add("--no-summary", dest="summary", action="store_const", const=False, help="use none")
     add("--structure", metavar='"QP VP NP"', help="write in this structure")
     add("--list-structures", action="store_true", help="print the structures and their scores")
     add("--gamma", type=float, metavar="G", help="0 to 1: how far to favour engaging structures")

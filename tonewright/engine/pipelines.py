@@ -11,6 +11,7 @@ import torch
 from torch import Tensor
 
 from modeling_dhst import pipeline_dhst
+from modeling_dhst.decoding_branches import Draft, Step
 from modeling_styled2t import pipeline_styled2t
 from modeling_styled2t.decoding_guard import GUARD_INPUTS, DecodingGuard
 from modeling_styled2t.decoding_sampling import SeededChoice
@@ -21,6 +22,7 @@ from .decoding import Row, Shortlist, decode
 from .guessing import Guesser, NextTokenCounts, Spellings
 
 _BATCH_SIZE = 32  # larger ones are no faster, and take more memory
+_NEGLIGIBLE = 14  # a token this far below the best, in log-probability, adds nothing to a sum
 _logger = logging.getLogger("tonewright")
 
 
@@ -28,14 +30,13 @@ class _Fast:
     """Hands a call that needs `generate()` to the stock pipeline, which `stock` opens."""
 
     _options: Any
-    _needing_stock: tuple[str, ...] = ()
 
     def __init__(self, stock: Callable[[], Any], **kwargs: Any) -> None:
         super().__init__(**kwargs)
         self._stock, self._say = cache(stock), cache(_logger.warning)
 
     def __call__(self, inputs: Any, batch_size: int | None = None, **kwargs: Any) -> Any:
-        served = {field.name for field in fields(self._options)} - set(self._needing_stock)
+        served = {field.name for field in fields(self._options)}
         if others := [n for n, value in kwargs.items() if value is not None and n not in served]:
             self._say(f"Using the stock engine, as the fast one has no {', '.join(others)}.")
             return self._stock()(inputs, batch_size, **kwargs)
@@ -117,13 +118,28 @@ class FastCopy(_Fast, pipeline_styled2t.StyleD2TPipeline):
         return [row.ids for row in rows]
 
 
+def _best_step(steps: list[Step], ids: list[int], scores: np.ndarray) -> int:
+    """The likeliest token. It joins `steps`, with its log-probability and the runner-up's."""
+    token = int(scores.argmax())
+    best = float(scores[token])
+    total = best + float(np.log(np.exp(scores[scores > best - _NEGLIGIBLE] - best).sum()))
+    scores[token] = -np.inf
+    rival = int(scores.argmax())
+    steps.append(Step(token, best - total, rival, float(scores[rival]) - total))
+    return token
+
+
 class FastHeadlines(_Fast, pipeline_dhst.DHSTPipeline):
     _options = pipeline_dhst._Options
-    _needing_stock = ("structure",)  # its candidates are beams
 
     def _decode(
-        self, memory: Any, starts: list[list[int]], limits: list[int], options: Any
-    ) -> list[list[int]]:
-        rows = [Row(list(start), limit) for start, limit in zip(starts, limits, strict=True)]
+        self, inputs: Any, drafts: list[Draft], limits: list[int], options: Any
+    ) -> list[list[Step]]:
+        memory = self._memory(inputs, drafts)
+        rests: list[list[Step]] = [[] for _ in drafts]
+        rows = [
+            Row(self._start + draft.ids, limit, partial(_best_step, steps))
+            for draft, limit, steps in zip(drafts, limits, rests, strict=True)
+        ]
         decode(self.model, memory, memory.decoder_shift, rows)
-        return [row.ids for row in rows]
+        return rests

@@ -128,6 +128,7 @@ class RewriteOptions(Options):
 
     model: str | Path = "headline-en"
     column: str | None = None
+    summary: str | Literal[False] | None = None
     structure: str | None = _for_model()
     gamma: float | None = _for_model()
     case: Literal["title", "sentence"] | None = _for_model()

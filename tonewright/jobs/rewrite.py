@@ -4,7 +4,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from tonewright_io.headlines import Headline, headline_column, headline_table, table_headlines
+from tonewright_io.headlines import (
+    Headline,
+    headline_column,
+    headline_table,
+    summary_column,
+    table_headlines,
+)
 from tonewright_io.notices import Notice
 from tonewright_io.spool import Spool
 from tonewright_io.tables import Table
@@ -30,7 +36,10 @@ def rewrite_file(
     to = choose_destination(path, output, chosen, table)
     job = RewriteJob(table, chosen, to.write_back)
     if chosen.dry_run:
-        records = ({"id": headline.id, "source": headline.text} for headline in job.items)
+        records = (
+            {"id": h.id, "source": h.text} | ({"summary": h.summary} if h.summary else {})
+            for h in job.items
+        )
         return dry_run(job, records, chosen, to, listener)
     return run_job(job, chosen, to, listener)
 
@@ -48,12 +57,15 @@ class RewriteJob(Job):
 
     def __init__(self, table: Table, options: RewriteOptions, writes_back: bool) -> None:
         name = headline_column(table, options.column)
+        summaries = None
+        if options.summary is not False:
+            summaries = summary_column(table, options.summary, name)
         self.table, self.notices = table, table.notices
-        self.items = Spool(table_headlines(table, name))
+        self.items = Spool(table_headlines(table, name, summaries))
         self._column, self._writes_back = table.column(name) or name, writes_back
 
     def generate(self, model: Model, items: list[Headline]) -> list[Record]:
-        return model(["" if headline.error else headline.text for headline in items])
+        return model([{"headline": "" if h.error else h.text, "summary": h.summary} for h in items])
 
     def finish(self, item: Headline, generated: Record) -> Outcome:
         row = {"id": item.id, **generated}

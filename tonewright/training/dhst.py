@@ -1,6 +1,7 @@
 """Run a D-HST recipe from its data to a saved model: the generator, then the style predictor."""
 
 import math
+import random
 from collections import Counter
 from dataclasses import replace
 from functools import partial
@@ -14,11 +15,12 @@ from datasets_scripts.headlines.destyle import are_sentences
 from datasets_scripts.headlines.engagement import style_bias
 from datasets_scripts.headlines.rewrites import PairSettings, Rewrite
 from modeling_dhst.categories import is_open
-from modeling_dhst.guard_facts import added_words
+from modeling_dhst.guard_faults import Kind
+from modeling_dhst.guard_review import Rules, review
 from modeling_dhst.modeling_dhst import DHSTModel
 from modeling_dhst.processing_dhst import DHSTProcessor
 from modeling_dhst.text_lexicon import BINDERS, BINDING_VERBS
-from modeling_dhst.text_words import Alignment, read_words
+from modeling_dhst.text_stems import bases
 from tonewright_io.errors import InputError
 
 from ..checkpoints.adapters import base_of
@@ -32,12 +34,10 @@ from .trainer import BudgetedTrainer, Clock
 
 _ADJUSTABLE = tuple(
     "_weight _loss _temperature _decay mixture_dropout predictor_gold train_code loss_unit gamma "
-    "candidates ranker guard min_score varied_openings".split()
+    "candidates ranker guard min_score ranking_weights varied_openings".split()
 )
-_FRAME_SHARE, _FEWEST_FRAME_USES = (
-    0.01,
-    5,
-)  # of the pairs, that must add a word for it to be a frame
+_HABIT_SHARE, _FEWEST_HABIT_USES = 0.01, 5  # of the pairs, for something to count as a habit
+_PAIRS_READ = 2000  # to find those habits
 _PREDICTOR_TIME = 0.1  # of a time budget
 _PREDICTOR_RATE = 5e-4
 
@@ -54,12 +54,12 @@ def train(recipe: DHSTRecipe, resume: bool = False) -> None:
     processor, count = opened.processor, opened.model.config.style_inputs
 
     def encode(row: Rewrite) -> object:
-        return processor(text=[row.content], target=[row.target])
+        return processor(text=[row.content], target=[row.target], summary=[row.summary])
 
     rows = runs.fitting(splits["train"], encode)
     if not rows:
         raise InputError("No headline is short enough to train on. Give one headline a row.")
-    processor.frame_words = sorted({*processor.frame_words, *_frame_words(rows)})
+    _learn_rules(processor, rows, recipe.seed, is_new=model_type(recipe.start) != "dhst")
     if rehearsed := recipe.rehearse and recipe.start == "headline-en" and processor.title_case:
         rows += corpus_rewrites(len(rows) // 2, processor.structures, recipe.seed)
     validation = runs.validation_sample(recipe, runs.fitting(splits.get("validation", []), encode))
@@ -115,17 +115,27 @@ def _starting_model(recipe: DHSTRecipe, rows: list[Rewrite]) -> Opened:
     return opened
 
 
-def _frame_words(rows: list[Rewrite]) -> list[str]:
-    """Words that these targets add to many different sources, and that deny or bind nothing."""
-    uses: Counter[str] = Counter()
+def _learn_rules(processor: DHSTProcessor, rows: list[Rewrite], seed: int, is_new: bool) -> None:
+    """Tell the guard and the pipeline what these pairs habitually do.
+
+    A word that the targets often add becomes a frame word, unless it denies or limits something.
+    """
+    rows = random.Random(seed).sample(rows, min(len(rows), _PAIRS_READ))
+    fewest = max(_FEWEST_HABIT_USES, _HABIT_SHARE * len(rows))
+    added: Counter[str] = Counter()
+    promises, rules = 0, Rules(why_needs_reason=True)
     for row in rows:
-        added = added_words(Alignment.of(read_words(row.content), read_words(row.target)))
-        risky = BINDERS | BINDING_VERBS
-        uses.update(
-            {word.key for word in added if word.key.isalpha() and not word.is_form_of(risky)}
-        )
-    fewest = max(_FEWEST_FRAME_USES, _FRAME_SHARE * len(rows))
-    return [word for word, count in uses.items() if count >= fewest]
+        faults = review(row.content, row.target, (), rules, row.summary, row.cut > 0).faults
+        added.update({fault.words.lower() for fault in faults if fault.kind is Kind.ADDS})
+        promises += any(fault.kind is Kind.PROMISE for fault in faults)
+    safe = (
+        word for word in added if word.isalpha() and not bases(word) & (BINDERS | BINDING_VERBS)
+    )
+    frames = {word for word in safe if added[word] >= fewest}
+    processor.frame_words = sorted({*processor.frame_words, *frames})
+    processor.why_needs_reason = promises < fewest and (is_new or processor.why_needs_reason)
+    processor.reads_summaries |= sum(bool(row.summary) for row in rows) >= fewest
+    processor.shortens |= sum(row.cut > 0 for row in rows) >= fewest
 
 
 def _predictor_stage(

@@ -39,7 +39,9 @@ class StyledBatches(Dataset[Rewrite]):
         looser = [other for row in rows for other in loosened(row)] if loosen else []
         self._targets = targets_by_category([*rows, *looser])
         self._count, self._seed, self._loosen = style_inputs, seed, loosen
-        self._rows = lay_out([rows], size, steps, seed, lambda r: len(r.content) + len(r.target))
+        self._rows = lay_out(
+            [rows], size, steps, seed, lambda r: len(r.content + r.summary + r.target)
+        )
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -60,6 +62,8 @@ def encode_rewrites(processor: Any, rows: Sequence[Rewrite], labels: bool) -> di
             structure=[row.category for row in rows],
             style_inputs=[row.style_inputs for row in rows],
             target=[row.target for row in rows] if labels else None,
+            summary=[row.summary for row in rows],
+            cut=[row.cut for row in rows],
         )
     )
 
@@ -86,5 +90,6 @@ class RewriteMetrics:
         texts = processor.batch_decode(prediction.predictions, skip_special_tokens=True)
         both = list(zip(texts, self._rows, strict=True))
         obeyed = fmean(fits(processor.structure_of(text), row.category) for text, row in both)
-        passed = fmean(not processor.review(row.content, text).faults for text, row in both)
+        reviews = (processor.review(r.content, text, r.summary, r.cut > 0) for text, r in both)
+        passed = fmean(not review.faults for review in reviews)
         return {"structure_obeyed": obeyed, "guard_passed": passed, "score": (obeyed + passed) / 2}

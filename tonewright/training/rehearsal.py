@@ -12,7 +12,7 @@ from datasets_scripts.styled2t_dataset import load_triplets
 
 # The files of the starters' last stages. Of two texts for a product and a voice, the later counts.
 _PRODUCTS = ("house_style.jsonl", "flowing_luxury.jsonl", "catalogue_rows.jsonl")
-_HEADLINES = "desk_style.jsonl"
+_HEADLINES = "edited_*.jsonl"
 _MOST_HEADLINES = 1500
 
 
@@ -26,7 +26,7 @@ def corpus_triplets(styles: Collection[str]) -> list[Triplet]:
 
 def corpus_rewrites(count: int, categories: Collection[str], seed: int) -> list[Rewrite]:
     """Training pairs in categories that the model has already."""
-    settings = PairSettings(back_off=True, checked=True, max_words=24, seed=seed)
-    rows = load_rewrites([str(style_corpus.CORPUS / _HEADLINES)], settings)["train"]
+    settings = PairSettings(back_off=True, max_words=24, seed=seed)
+    rows = load_rewrites(sorted(map(str, style_corpus.CORPUS.glob(_HEADLINES))), settings)["train"]
     rows = [row for row in rows if row.category in categories]
     return random.Random(seed).sample(rows, min(count, len(rows), _MOST_HEADLINES))

@@ -1,0 +1,47 @@
+"""More candidates from a few: decode again from the places where the model hesitated."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+_RAREST_BRANCH = math.log(0.002)  # a token's probability, as a share of the chosen token's
+
+
+@dataclass(frozen=True)
+class Step:
+    """One decoded token and the runner-up, each with its log-probability."""
+
+    token: int
+    log: float
+    rival: int = -1
+    rival_log: float = -math.inf
+
+
+@dataclass(frozen=True)
+class Draft:
+    """A text that is being decoded from one row of the encoded inputs, in one category."""
+
+    row: int
+    category: int
+    steps: tuple[Step, ...] = ()
+
+    @property
+    def ids(self) -> list[int]:
+        return [step.token for step in self.steps]
+
+
+def branches(drafts: Sequence[Draft], count: int, end: int) -> list[Draft]:
+    """The likeliest beginnings that follow a draft and then take the runner-up token."""
+    forks = []
+    for draft in drafts:
+        for at, step in enumerate(draft.steps):
+            regret = step.rival_log - step.log
+            if regret > _RAREST_BRANCH and step.rival != end:
+                steps = (*draft.steps[:at], Step(step.rival, step.rival_log))
+                forks.append((regret, replace(draft, steps=steps)))
+    chosen: list[Draft] = []
+    for _, fork in sorted(forks, key=lambda pair: -pair[0]):
+        is_new = all(other.ids[: len(fork.ids)] != fork.ids for other in (*drafts, *chosen))
+        if is_new and len(chosen) < count:
+            chosen.append(fork)
+    return chosen

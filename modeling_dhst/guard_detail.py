@@ -1,0 +1,219 @@
+"""A detail from the story's summary: one unbroken phrase of it, whole, and about the same thing."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from .guard_faults import Fault, Kind
+from .text_lexicon import (
+    ARTICLES,
+    CLAIMS,
+    COMPANY_SUFFIXES,
+    HEDGES,
+    NEGATIONS,
+    PREPOSITIONS,
+    QUALIFIERS,
+    WEEKDAYS,
+)
+from .text_words import Alignment, Word, without
+
+_SKIPPED = WEEKDAYS | COMPANY_SUFFIXES
+_CONJUNCTIONS = frozenset("as and but after before while despite amid when because".split())
+_NEARBY = 4  # words of the summary, within which two things are said together
+
+
+@dataclass(frozen=True)
+class Detail:
+    """`origins` maps each added word's place in the rewrite to its place in the summary."""
+
+    both: Alignment
+    summary: Sequence[Word]
+    origins: dict[int, int]
+
+    @property
+    def first(self) -> int:
+        return min(self.origins.values())
+
+    @property
+    def last(self) -> int:
+        return max(self.origins.values())
+
+    @property
+    def text(self) -> str:
+        return " ".join(self.both.new[place].text for place in self.origins)
+
+    @property
+    def sentence(self) -> range:
+        """The places of the summary's sentence that holds the detail."""
+        stops = [at for at, word in enumerate(self.summary) if word.key in (".", "?", "!", ";")]
+        start = max((at + 1 for at in stops if at < self.first), default=0)
+        return range(start, min((at for at in stops if at > self.last), default=len(self.summary)))
+
+    def pieces(self) -> list[range]:
+        """Its stretches in the rewrite. A word of the headline may stand between two of them."""
+        found: list[range] = []
+        for place in self.origins:
+            between = self.both.new[found[-1].stop : place] if found else None
+            if between is not None and not any(word.is_content for word in between):
+                found[-1] = range(found[-1].start, place + 1)
+            else:
+                found.append(range(place, place + 1))
+        return found
+
+    def in_headline(self, word: Word) -> bool:
+        """Whether the rewrite has this word of the summary from its source."""
+        return word.is_content and any(map(word.matches, self.both.old))
+
+    def removed(self) -> Alignment:
+        """The alignment of the rewrite without the detail and the words that join it on."""
+        new, gone = self.both.new, set[int]()
+        for piece in self.pieces():
+            start, stop = piece.start, piece.stop
+            while start and not new[start - 1].is_content:
+                start -= 1
+            if not start or "," in (word.key for word in new[start : piece.start]):
+                while stop < len(new) and new[stop].key in (",", ":", "as", "and"):
+                    stop += 1
+            if stop < len(new) and new[stop].is_content and new[stop].label == "NP":
+                start = piece.start  # it modifies that noun, whose preposition stays
+            gone.update(range(start, stop))
+        return Alignment.of(self.both.old, without(new, gone))
+
+
+def find_details(both: Alignment, added: Sequence[int], summary: Sequence[Word]) -> list[Detail]:
+    """Each way to read the rewrite's words at the places `added` as one phrase of the summary."""
+    found = []
+    for start in range(len(summary) if added else 0):
+        origins: dict[int, int] = {}
+        for at, word in enumerate(summary[start:], start):
+            wanted = both.new[added[len(origins)]]
+            inflected = "VP" in (word.label, wanted.label) and word.matches(wanted)
+            if word.key == wanted.key or (inflected and word.is_content):
+                origins[added[len(origins)]] = at
+            elif not origins or word.key == "." or not _may_skip(word, both):
+                break
+            if len(origins) == len(added):
+                found.append(Detail(both, summary, origins))
+                break
+    return found
+
+
+def _may_skip(word: Word, both: Alignment) -> bool:
+    return not word.is_content or word.key in _SKIPPED or any(map(word.matches, both.old))
+
+
+def link_before(words: Sequence[Word], at: int) -> str:
+    """The preposition, conjunction or mark that comes before this place, past any article."""
+    keys = [word.key for word in words[:at] if word.key not in ARTICLES]
+    is_link = keys and (keys[-1] in PREPOSITIONS | _CONJUNCTIONS or not keys[-1][0].isalnum())
+    return keys[-1] if is_link else ""
+
+
+def _says_after(detail: Detail, at: int, word: Word) -> bool:
+    """Whether the summary has this word soon after that place, with no preposition between."""
+    for other in detail.summary[at + 1 : at + 1 + _NEARBY]:
+        if other.matches(word):
+            return True
+        if other.key in PREPOSITIONS | {".", ",", "and"}:
+            break
+    return False
+
+
+def _is_cut(detail: Detail) -> bool:
+    """Whether it starts or stops inside a number, a name or a noun phrase."""
+    summary, new = detail.summary, detail.both.new
+    first, last = summary[detail.first], summary[detail.last]
+    if detail.last + 1 == len(summary):
+        return True  # the summary itself may have been cut short there
+    if detail.first and not detail.in_headline(before := summary[detail.first - 1]):
+        amount = before.key in "$€£¥₹" or (before.is_number and before.chunk == first.chunk)
+        if first.joined or amount:
+            return True
+    after, following = summary[detail.last + 1], new[max(detail.origins) + 1 :]
+    if following and following[0].is_content and _says_after(detail, detail.last, following[0]):
+        return False
+    in_phrase = after.chunk == last.chunk and after.is_content and after.key not in _SKIPPED
+    return after.joined or in_phrase or last.key in PREPOSITIONS | _CONJUNCTIONS | NEGATIONS
+
+
+def _lost_qualifiers(detail: Detail) -> Iterator[str]:
+    """The "about" of "about 300", and any denial or doubt earlier in the sentence."""
+    summary, new = detail.summary, detail.both.new
+    kept, first = {word.key for word in new}, summary[detail.first]
+    before = [word for word in summary[: detail.first] if word.key not in ARTICLES]
+    if before and before[-1].key in QUALIFIERS - kept:
+        yield before[-1].text
+    if first.is_amount:
+        loose = " ".join(word.key for word in before[-2:])
+        for phrase in ("about", "over", "under", "than", "up to", "much as", "many as", "some"):
+            if f" {loose}".endswith(f" {phrase}") and not kept.issuperset(phrase.split()):
+                yield phrase
+    for word in summary[detail.sentence.start : detail.first]:
+        doubts = word.key in NEGATIONS | HEDGES or word.is_form_of(CLAIMS)
+        is_month = word.text == "May"
+        if doubts and not is_month and not any(map(word.matches, new)):
+            yield word.text
+
+
+def _changes_a_link(detail: Detail) -> bool:
+    """A fall to 5% is no fall by 5%, and the words within the phrase keep their prepositions."""
+    summary, new = detail.summary, detail.both.new
+    for piece in detail.pieces():
+        at = detail.origins[piece.start]
+        old, link = link_before(summary, at), link_before(new, piece.start)
+        counts = summary[at].is_amount and summary[at - 1].key not in ARTICLES  # not "a 4-0 win"
+        if old != link and counts and {old, link} & {"to", "by", "from"}:
+            return True
+        places = [place for place in detail.origins if place in piece]
+        for left, right in pairwise(places):
+            between = summary[detail.origins[left] + 1 : detail.origins[right]]
+            had = {word.key for word in between} & PREPOSITIONS
+            has = {word.key for word in new[left + 1 : right]} & PREPOSITIONS
+            if has - had or (had and not has and not any(w.is_content for w in between)):
+                return True
+    return False
+
+
+def _is_misplaced(detail: Detail, piece: range) -> bool:
+    """Inside the headline, a phrase must stand by a word that the summary puts it by."""
+    summary, new = detail.summary, detail.both.new
+    after = new[piece.stop : piece.stop + 1]
+    if not after or not (after[0].is_content or after[0].key == "of"):
+        return False
+    if after[0].key in _CONJUNCTIONS | PREPOSITIONS - {"of"}:
+        return False
+    start, end = detail.origins[piece.start], detail.origins[piece.stop - 1]
+    if after[0].key == "of":
+        owner = next((word for word in new[piece.stop :] if word.is_content), after[0])
+        return not any(map(owner.matches, summary[end + 1 : end + 2 + _NEARBY]))
+    if _says_after(detail, end, after[0]):
+        return False
+    if after[0].label == "NP":
+        return True
+    link = link_before(new, piece.start)
+    same_link = link in PREPOSITIONS and link == link_before(summary, start)
+    return not same_link and not any(map(detail.in_headline, summary[max(start - 2, 0) : start]))
+
+
+def _is_about_another(detail: Detail) -> bool:
+    """As in "Togo, who lost 2-1", when the rewrite does not name Togo."""
+    summary, first = detail.summary, detail.summary[detail.first]
+    for at in range(detail.sentence.start + 1, detail.first):
+        if summary[at].key in ("who", "which", "whose") and summary[at].clause == first.clause:
+            named = [word for word in summary[:at] if word.is_content][-2:]
+            return not any(map(detail.in_headline, named))
+    introduced = ":" in (word.key for word in detail.both.new)
+    return not introduced and not any(detail.in_headline(summary[at]) for at in detail.sentence)
+
+
+def detail_faults(detail: Detail) -> list[Fault]:
+    faults = [Fault(Kind.DROPS, word) for word in _lost_qualifiers(detail)]
+    added = [detail.both.new[place] for place in detail.origins]
+    repeated = [word for word in added if word.key.isalpha() and detail.in_headline(word)]
+    faults += [Fault(Kind.REPEATS, word.text) for word in repeated if word.key not in PREPOSITIONS]
+    if _is_cut(detail):
+        faults.append(Fault(Kind.CUT_DETAIL, detail.text))
+    misplaced = any(_is_misplaced(detail, piece) for piece in detail.pieces())
+    if misplaced or _changes_a_link(detail) or _is_about_another(detail):
+        faults.append(Fault(Kind.MISPLACED_DETAIL, detail.text))
+    return faults

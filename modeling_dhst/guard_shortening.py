@@ -1,0 +1,153 @@
+"""What a shortened headline may leave out: whole phrases and modifiers that nothing depends on."""
+
+import re
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
+
+from .guard_attribution import trailing_credit
+from .guard_faults import Fault, Kind
+from .text_lexicon import (
+    BINDERS,
+    CLAIMS,
+    COMPANY_SUFFIXES,
+    HEDGES,
+    INFORMANTS,
+    NEGATIONS,
+    PREPOSITIONS,
+    QUALIFIERS,
+    SAYING,
+)
+from .text_words import Alignment, Word, without
+
+_RANKS = frozenset("first second third last only record best worst most least top".split())
+
+
+def _phrases(words: Sequence[Word]) -> list[list[int]]:
+    """The places of each chunk's content words. An owner and what it owns are one phrase."""
+    phrases: list[list[int]] = []
+    for at, word in enumerate(words):
+        if not at or (word.chunk != words[at - 1].chunk and word.key != "'s"):
+            phrases.append([])
+        if word.is_content:
+            phrases[-1].append(at)
+    return [phrase for phrase in phrases if phrase]
+
+
+def _always_needed(words: Sequence[Word]) -> Iterator[int]:
+    """Negations, hedges, and who says so."""
+    yield from trailing_credit(words)
+    for at, word in enumerate(words):
+        is_month = word.key == "may" and word.label == "NP"
+        if (word.key in NEGATIONS | HEDGES and not is_month) or word.is_form_of(CLAIMS):
+            yield at
+        labels = at + 1 < len(words) and words[at + 1].key == ":"  # as in "Police: …"
+        if labels or word.is_form_of(INFORMANTS) or word.key == "according":
+            yield at
+        if word.is_form_of(SAYING) and (word.label == "VP" or word.key in ("say", "says")):
+            yield at
+            speakers = [i for i in range(at) if words[i].clause == word.clause]
+            yield from speakers[-1:] or [len(words) - 1]
+
+
+def _needed_in_phrase(both: Alignment, phrase: list[int], names: Collection[str]) -> Iterator[int]:
+    """If any of a phrase stays, so do its head, its numbers and the words that limit it."""
+    words = both.old
+    yield next((at for at in reversed(phrase) if words[at].key not in COMPANY_SUFFIXES), phrase[0])
+    for at in phrase:
+        word, after = words[at], words[at + 1 : at + 2]
+        if word.key in QUALIFIERS and (word.key != "new" or word.key in names):
+            yield at
+        if word.label == "VP" and not word.key.endswith("ly"):
+            yield at
+        if word.joined and at - 1 in both.places:
+            yield at
+        if at + 1 in both.places and (after[0].joined or word.is_amount):
+            yield at
+        if at - 1 in both.places and words[at - 1].is_amount:
+            yield at
+
+
+def _governor(words: Sequence[Word], at: int) -> str | None:
+    """The preposition before the phrase that holds this place."""
+    while at and words[at - 1].label == "NP" and words[at - 1].key not in PREPOSITIONS:
+        at -= 1
+    return words[at - 1].key if at and words[at - 1].key in PREPOSITIONS else None
+
+
+def _needed_phrases(both: Alignment, phrases: list[list[int]]) -> Iterator[list[int]]:
+    """Phrases that were left out although one that stays depends on them."""
+    words = both.old
+    verb = next((phrase for phrase in phrases if words[phrase[0]].label == "VP"), None)
+    for earlier, phrase, later in zip([[], *phrases], phrases, [*phrases[1:], []], strict=False):
+        if any(at in both.places for at in phrase):
+            continue
+        first = words[phrase[0]]
+        before, after = (
+            [words[at] for at in side if at in both.places and words[at].clause == first.clause]
+            for side in (earlier, later)
+        )
+        if first.label == "NP":
+            free = _governor(words, phrase[0]) is None
+            is_subject = not earlier or (free and after and after[0].label == "VP")
+            is_object = before and (
+                before[-1].key in BINDERS or (free and before[-1].label == "VP")
+            )
+            needed = is_subject or is_object or (after and _governor(words, later[0]) == "of")
+        else:
+            leads_on = after and (first.label in ("VP", "SBAR") or first.key in BINDERS)
+            needed = phrase == verb or leads_on or (first.label == "PRT" and before)
+        if needed:
+            yield phrase
+
+
+def _scope_of_ranks(both: Alignment) -> Iterator[int]:
+    """Without "in Asia", "the first in Asia" would claim more."""
+    for at in both.places:
+        word = both.old[at]
+        if word.key in _RANKS or re.fullmatch(r"\w{3,}(?<![tuwrv])est|\w+[sg]t?est", word.key):
+            for place, other in enumerate(both.old):
+                if other.chunk == word.chunk or (place > at and other.clause == word.clause):
+                    yield place
+
+
+def shortening_faults(both: Alignment, names: Collection[str]) -> list[Fault]:
+    words, phrases = both.old, _phrases(both.old)
+    needed = {*_always_needed(words), *_scope_of_ranks(both)}
+    needed.update(at for phrase in _needed_phrases(both, phrases) for at in phrase)
+    moved = []
+    for phrase in phrases:
+        if kept := [at for at in phrase if at in both.places]:
+            needed.update(_needed_in_phrase(both, phrase, names))
+            old, new = _governor(words, kept[0]), _governor(both.new, both.places[kept[0]])
+            if old and new and old != new:
+                moved.append(Fault(Kind.PARTS, f"{old} {words[kept[0]].text}"))
+    lost = [words[at] for at in sorted(needed) if at not in both.places]
+    return [Fault(Kind.DROPS, word.text) for word in lost if word.is_content] + moved
+
+
+def dropped_places(both: Alignment) -> list[range]:
+    """Each stretch of the source that is gone, with the preposition that led into it."""
+    stretches = []
+    for stays, group in groupby(range(len(both.old)), both.places.__contains__):
+        places = list(group)
+        content = [at for at in places if both.old[at].is_content]
+        if content and not stays:
+            last, after = both.old[content[-1]], both.old[content[-1] + 1 : content[-1] + 2]
+            modifier = after and after[0].chunk == last.chunk
+            stretches.append(range(content[0] if modifier else places[0], content[-1] + 1))
+    return stretches
+
+
+def without_dropped(both: Alignment) -> Alignment:
+    gone = {at for stretch in dropped_places(both) for at in stretch}
+    return Alignment.of(without(both.old, gone), both.new)
+
+
+def dropped_phrases(source: str, both: Alignment) -> list[str]:
+    """What was left out, as the source spells it."""
+    found = []
+    for stretch in dropped_places(both):
+        texts = [both.old[at].text for at in stretch if both.old[at].key not in ",;:-–—"]
+        match = re.search(r"\W*".join(map(re.escape, texts)), source, re.IGNORECASE)
+        found.append(match[0] if match else " ".join(texts))
+    return found
