@@ -15,6 +15,7 @@ class NoticeKind(StrEnum):
     COLUMNS_SET_ASIDE = "columns set aside"
     HIDDEN_BY_STORE_VIEW = "hidden by a store view"
     FORMULAS_KEPT = "formulas kept"
+    NO_COLUMN_FOR_FIELD = "no column for a field"
     HOW_TO_IMPORT = "how to import"
 
 

@@ -135,12 +135,17 @@ def test_notices_are_data_for_python_and_words_for_the_terminal(capsys):
     assert "--include" in capsys.readouterr().err
 
 
+def test_a_field_that_the_platform_lacks_is_skipped_with_a_notice():
+    run = describe_file("shop.csv", "new.csv", fields="description,short-description")
+    assert (run.written, run.notices[0].names) == (3, ("short-description",))
+
+
 def test_bad_options_are_named():
     with pytest.raises(TypeError, match="only_missing"):
         rewrite_file("shop.csv", only_missing=True)
     with pytest.raises(InputError, match="--fields has no 'seo'"):
         describe_file("shop.csv", fields="description,seo")
-    with pytest.raises(InputError, match="Shopify has no column for the short-description"):
+    with pytest.raises(InputError, match="Shopify has no column for it: short-description"):
         describe_file("shop.csv", "new.csv", fields=["short_description"])
     with pytest.raises(InputError, match="no such file"):
         describe_file("shop.csv", phrasebook="book.csv")

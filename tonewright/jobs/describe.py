@@ -54,13 +54,13 @@ class DescribeJob(Job):
     model_type, unit, chunk = "styled2t", "product", 128
 
     def __init__(self, catalogue: Catalogue, options: DescribeOptions, to: Destination) -> None:
-        self.table, self.notices = catalogue.table, catalogue.notices
         if options.decisions is None:
             self.items = Spool(Task.of(product) for product in catalogue.products)
         else:
             tasks = tasks_of(catalogue, read_decisions(Path(options.decisions)))
             self.items = Spool(task.with_mined_facts(options) for task in tasks)
         self.writer = TextWriter(catalogue, options, to.write_back)
+        self.table, self.notices = catalogue.table, self.writer.notices
         self._catalogue, self._import_file = catalogue, to.import_file
 
     def generate(self, model: Model, items: list[Task]) -> list[Record]:

@@ -14,6 +14,7 @@ from tonewright_io.descriptions.markup import as_html
 from tonewright_io.descriptions.refresh import Mode, listing_cell, needs_paragraph, refresh
 from tonewright_io.errors import InputError
 from tonewright_io.fields import Field
+from tonewright_io.notices import Notice, NoticeKind, listed
 from tonewright_io.write_back import stored_cell
 
 from .options import DescribeOptions
@@ -40,12 +41,14 @@ class TextWriter:
     ) -> None:
         self._catalogue, self._options, self.writes_back = catalogue, options, writes_back
         self._fields = options.text_fields()
-        lacking = [field for field in self._fields if field not in catalogue.columns]
-        if lacking and writes_back:
-            raise InputError(
-                f"{catalogue.platform} has no column for the {flag_name(lacking[0])}. "
-                "Leave it out of --fields."
-            )
+        self.notices = list(catalogue.notices)
+        if writes_back and (lacking := [f for f in self._fields if f not in catalogue.columns]):
+            names = tuple(map(flag_name, lacking))
+            message = f"Not written, as {catalogue.platform} has no column for it: {listed(names)}."
+            self.notices.append(Notice(NoticeKind.NO_COLUMN_FOR_FIELD, message, names))
+            self._fields = [field for field in self._fields if field not in lacking]
+            if not self._fields:
+                raise InputError(f"{message} Choose another in --fields.")
         self._search_fields = search_fields or SearchFields(options.ban or ())
         self._has_old = False
         for product in catalogue.products if search_fields is None else ():

@@ -34,6 +34,7 @@ class Desk:
         tasks = list(tasks_of(self.catalogue, self._decisions))
         tasks.sort(key=lambda task: title_of(task.product).casefold())
         self._drafter = Drafter(self.catalogue, self.options, pipeline)
+        self.notices = self._drafter.writer.notices
         if not keep_drafts:
             folder.discard_drafts()
         drafts = folder.read_drafts({task.key: task.product for task in tasks})
