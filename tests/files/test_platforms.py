@@ -314,6 +314,7 @@ def test_a_feed_with_entities_or_a_missing_end_is_refused(opened):
 @pytest.mark.parametrize(
     "column",
     "Cost|unit_cost|Cost Price (GBP)|Margin %|Markup|Supplier name|Wholesale price|Internal notes"
+    "|Notes (internal)|Buying notes|GM %"
     "|staff_comment|Buy price|Reorder level|Einkaufspreis|Fournisseur|EAN13|product_id".split("|"),
 )
 def test_private_columns_and_codes_are_set_aside_and_named(opened, column):

@@ -80,7 +80,7 @@ class _BlockReader:
         elif token.kind in (Kind.TEXT, Kind.NEWLINE):
             self._line.append(place)
             if is_content(token):
-                self._bold &= bool(self.tags.count("b", "strong", "u", "dt", "summary"))
+                self._bold &= bool(self.tags.count("b", "strong", "em", "i", "u", "dt", "summary"))
                 self._struck |= bool(self.tags.count(*_STRUCK_OUT))
                 self._plain &= not self.tags.count("a", "table", "figure", "blockquote", "ol")
         elif is_content(token):
@@ -167,6 +167,7 @@ def _under_headings(blocks: Sequence[Block]) -> tuple[list[Block], int]:
 
 _INTRODUCES = re.compile(
     r"(?i)\b(?:following|below|these|not|no|none|without|separately|also|avoid|free (?:from|of))\b"
+    r"|\b(?:le(?:ft|aves?) out|skips?|ditch\w*|goodbye|never|instead|others?|pairs?|goes|need)\b"
     r"|n['’]t\b|(?:\.\.\.|…|[\w?])$"
 )
 

@@ -22,7 +22,7 @@ from .sentences import PROSE_WORDS, has_verb, is_direction, is_prose, sentences
 FEATURE = "feature"
 _LONGEST_VALUE = 16  # words
 _COMPARED = 40  # a fact is looked for inside this many earlier ones, which bounds the time
-_SHARE = r"\d+(?:\.\d+)? ?% ?[^\W\d]+(?:[ -][^\W\d]+){0,3}?"
+_SHARE = r"\d+(?:\.\d+)? ?% ?[^\W\d]+(?:[ -](?!(?:on|of|in|for|with)\b)[^\W\d]+){0,3}?"
 _COMPOSITION = re.compile(
     r"(?i)(?:(?:it is |they are )?(?:made|sewn|knit(?:ted)?|woven|crafted|cut) (?:of|from|with) )?"
     rf"({_SHARE}(?:(?:,? and |[,/;&] ?| [/&] | ){_SHARE})*)"
@@ -48,16 +48,24 @@ _MEASURE = re.compile(
 )
 _COLOUR = re.compile(r"(?i:colou?rs?) (?!(?i:block))([A-Z].*)")
 _CARE = re.compile(
-    r"(?i)(?:machine|hand|spot|dry|do not|tumble|wipe|line)[ -](?:wash|clean|dry|bleach|iron)"
+    r"(?i)(?:machine|hand|spot|dry|do not|tumble|wipe|line)[ -](?:wash|clean|dry|bleach|iron|tumble)"
 )
 # A fragment with one of these says more than that the product has something.
 _NO_FEATURE = re.compile(
     r"(?i)\b(?:fits|suits|works|compatible|suitable|contains?|includes?|included|sold|free|safe"
     r"|toxic|harmful|hazard|warning|caution|danger\w*|flammable|allerg\w+|ages?|under|over|up to"
-    r"|max\w*|min\w*|made|available|priced?|item|number|code|sku|ideal|perfect|great)\b"
+    r"|max\w*|min\w*|made|available|priced?|item|number|code|sku|ideal|perfect|great|risks?"
+    r"|choking|unsuitable|missing|scratch\w*|damage\w*|discontinued|small parts)\b"
     r"|^[a-z]+[^su\W]s (?!(?:at|on|in|with|and|for|to|of|along|throughout)\b)"  # "softens heels"
     r"|[:;()\[\]{}|!]|<[!/a-z]"
 )
+# One of these anywhere may take back what the rest says: "The above are not included."
+_TAKES_BACK = re.compile(
+    r"(?im)^\W*(?:not included|sold separately|optional)\W*$"
+    r"|\b(?:above|these|listed)\b[^.\n]{0,60}\b(?:not included|not supplied|separately)\b"
+)
+_HIDDEN_MARKUP = re.compile(r"(?i)display:\s*none|<[^<>]*\shidden[\s=>]")
+_SIZE_CHART_ROW = re.compile(r"(?i)(?:sizes?: \D*$|(?:x*-?(?:[sml]|small|large)|medium):)")
 
 
 def _without_closing_mark(sentence: str) -> str:
@@ -153,11 +161,16 @@ def title_of(pairs: Sequence[Pair]) -> str:
 
 def _block_facts(block: Block, following: str, pairs: Sequence[Pair]) -> list[list[Pair]]:
     own = list(sentences(block.text))
-    runs_on = (
+    is_partial = (
         following[:1].islower() and not block.text[:1].islower() and block.text[-1] not in ".!"
     )
-    runs_on |= bool(re.search(r"(?:\b(?:and|or|with|of)|[,&])$", block.text))
-    if block.role is Role.HEADING or runs_on or not speaks_of_the_product(block, title_of(pairs)):
+    is_partial |= block.role is Role.ROW and bool(_SIZE_CHART_ROW.match(block.text))
+    is_partial |= bool(re.search(r"(?:\b(?:and|or|with|of)|[,&])$", block.text))
+    if (
+        block.role is Role.HEADING
+        or is_partial
+        or not speaks_of_the_product(block, title_of(pairs))
+    ):
         return [[] for _ in own]
     found = [sentence_facts(sentence, pairs) for sentence in own]
     # In "Ingredients: oats. Natural casing.", the label may cover the second sentence too.
@@ -175,8 +188,12 @@ def _block_facts(block: Block, following: str, pairs: Sequence[Pair]) -> list[li
 def facts_by_block(description: str, pairs: Sequence[Pair]) -> Iterator[list[list[Pair]]]:
     """For each block of the description, the facts of each of its sentences."""
     blocks = parse_description(description).blocks
+    is_unsafe = _HIDDEN_MARKUP.search(description) or any(
+        _TAKES_BACK.search(block.text) for block in blocks if block.role is not Role.HEADING
+    )
     for block, following in zip(blocks, [*(b.text for b in blocks[1:]), ""], strict=False):
-        yield _block_facts(block, following, pairs)
+        found = _block_facts(block, following, pairs)
+        yield [[] for _ in found] if is_unsafe else found
 
 
 def _kind(attribute: str) -> str:

@@ -11,7 +11,7 @@ from .blocks import Block
 
 _NEGATION = (
     r"not|no|non|none|never|nor|neither|without|cannot|except\w*|exclud\w+|lacks?|avoid\w*"
-    r"|free (?:from|of)|\w+n['’]t|zero|minus"
+    r"|free (?:from|of)|\w+n['’]t|zero|minus|nicht|kein\w*|ohne|sans|pas|sin|senza|zonder"
 )
 _COMPARISON = (
     r"unlike|like|than|instead|versus|vs|resembl\w+|mimics?|imitat\w+|faux|fake|inspired|look"

@@ -32,12 +32,18 @@ SEO_DESCRIPTION = re.compile(r"(?:seo|meta|seo meta) ?desc(?:ription)?|descripti
 KEYWORDS = re.compile(
     r"(?:(?:seo|meta|search|focus|target) )?key ?(?:words?|phrases?)|search terms"
 )
-_STAFF = "(?:internal|private|staff|admin|buyers?|buyer_s|team|office|warehouse|purchasing|our)"
+_STAFF = (
+    "(?:internal|private|staff|admin|buy(?:ers?|er_s|ing)|team|office|warehouse|purchasing|our)"
+)
+_NOTES = r"(?:notes?|comments?|remarks?|memos?)"
 PRIVATE = _any(
     rf"""costs? costing cogs margins? markup mark_up profits? suppliers? wholesale\w* landed
     (?:buy|buying|purchase|trade|dealer|net|vendor|factory|floor|transfer)_prices? price_paid
-    {_STAFF}_(?:notes?|comments?|remarks?|memos?|info\w*|codes?|ref\w*|names?|use|only|status)
-    ^(?:internal|private|comments?|remarks?|memos?|todo|to_do|gp|ek|buyer|bin|warehouse)$
+    {_STAFF}_(?:\w+_)?{_NOTES} {_NOTES}_(?:for_|to_)?{_STAFF} factory_(?:contact|code|name)
+    (?:internal|private|staff|admin)_(?:info\w*|codes?|ref\w*|names?|use|only|status|rating)
+    ^(?:gm|trade|map|paid|we_pay|factory|distributor|po(?:_number|_no)?)$ purchased_from return_rate
+    ^sales_\w+ account_manager last_ordered contact_(?:email|phone|name) min(?:imum)?_price
+    ^(?:internal|private|comments?|remarks?|memos?|todo|to_do|gp|ek|buyer|bin|warehouse(?:_bin)?)$
     confidential do_not_publish reorder\w* moq commission sourced_from bought_from lead_time
     (?:bin|shelf|stock|warehouse)_(?:location|number) units_sold sales_(?:rank|volume|ytd)
     vendor_(?:code|sku|contact|email|phone) cout coste costo custo marge margen margine margem
