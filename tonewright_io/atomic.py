@@ -1,4 +1,4 @@
-"""Write a file so that it is either whole or as it was."""
+"""Write a file atomically: it ends up complete, or unchanged."""
 
 import os
 import shutil
@@ -9,7 +9,7 @@ from pathlib import Path
 
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
-    """A path to write to, which takes the place of `path` when the block ends well."""
+    """A path to write to, which replaces `path` if the block raises no error."""
     path = path.resolve()
     if path.exists() and not path.is_file():  # a device or a pipe
         yield path

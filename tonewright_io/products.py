@@ -89,7 +89,7 @@ def tidy_pairs(cells: Iterable[tuple[str, Any]]) -> list[Pair]:
             distinct = values.setdefault(names.setdefault(attribute.lower(), attribute), {})
             bare = value if _INITIALS.search(value) else value.rstrip(".,; ")
             spelling = unicodedata.normalize("NFKC", bare).lower()
-            # "Indigo." beside "Indigo" is a slip. Alone, its full stop may be meant.
+            # "Indigo." beside "Indigo" is a typo. On its own, the full stop is kept.
             if spelling not in distinct or distinct[spelling][-1] in ".,;":
                 distinct[spelling] = value
     pairs = []

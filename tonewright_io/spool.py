@@ -14,7 +14,7 @@ _IN_MEMORY = 2**18  # bytes
 
 
 class Spool(Generic[T]):
-    """A list that only grows, and that can be read any number of times."""
+    """An append-only list in a temporary file, which can be read any number of times."""
 
     def __init__(self, items: Iterable[T] = ()) -> None:
         self._file = tempfile.SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
@@ -30,10 +30,10 @@ class Spool(Generic[T]):
 
     def at(self, place: int) -> T:
         self._file.seek(place)
-        return pickle.load(self._file)  # only ever what this object wrote
+        return pickle.load(self._file)  # safe: only this object writes the file
 
-    def placed(self) -> Iterator[tuple[int, T]]:
-        """Each item with the place at which `at` finds it again."""
+    def with_offsets(self) -> Iterator[tuple[int, T]]:
+        """Each item with its offset in the file, by which `at` reads it again."""
         place = 0
         for _ in range(self._length):
             item, following = self.at(place), self._file.tell()
@@ -41,7 +41,7 @@ class Spool(Generic[T]):
             place = following
 
     def __iter__(self) -> Iterator[T]:
-        return (item for _, item in self.placed())
+        return (item for _, item in self.with_offsets())
 
     def __len__(self) -> int:
         return self._length
@@ -49,7 +49,7 @@ class Spool(Generic[T]):
 
 @contextmanager
 def scratch_database(schema: str) -> Iterator[sqlite3.Connection]:
-    """An index in a temporary file, which goes when the process does."""
+    """An index in a temporary file, which is deleted when it is closed."""
     try:
         with closing(sqlite3.connect("")) as database:
             database.executescript(f"PRAGMA cache_size = -512; PRAGMA journal_mode = OFF; {schema}")

@@ -12,8 +12,6 @@ from .formats.rows import MOST_COLUMNS, Document, Row, Table
 from .formats.text import Source, Text, decoded
 from .spool import Spool
 
-__all__ = ["Row", "Table", "read_table"]
-
 TABLE_SUFFIXES = frozenset({".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".parquet"})
 _XLSX, _PARQUET = b"PK\x03\x04", b"PAR1"
 _PICTURE = "a picture. Give the products as a table, such as your shop's CSV export"

@@ -20,7 +20,7 @@ from .atomic import replacing
 from .catalogue import Catalogue
 from .errors import InputError
 from .fields import Field
-from .formats.grid import GridDocument, column_names
+from .formats.grid import column_names
 from .formats.new_table import write_new_table
 from .formats.rows import Table
 from .notices import Notice, NoticeKind
@@ -87,8 +87,7 @@ def write_import_file(
         own = catalogue.columns[Field.DESCRIPTION]
         written = [name for name in index.columns if name != own.replaces] or [own.name]
         copied = {*matching(importer.columns, table.columns), *written}
-        header = table.document.header if isinstance(table.document, GridDocument) else None
-        template = header if importer.keeps_template else None
+        template = getattr(table.document, "header", None) if importer.keeps_template else None
         columns = column_names(template) if template else [c for c in table.columns if c in copied]
         columns += [name for name in [*written, *importer.constants] if name not in columns]
 

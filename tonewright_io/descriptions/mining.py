@@ -48,7 +48,8 @@ _MEASURE = re.compile(
 )
 _COLOUR = re.compile(r"(?i:colou?rs?) (?!(?i:block))([A-Z].*)")
 _CARE = re.compile(
-    r"(?i)(?:machine|hand|spot|dry|do not|tumble|wipe|line)[ -](?:wash|clean|dry|bleach|iron|tumble)"
+    r"(?i)(?:machine|hand|spot|dry|do not|tumble|wipe|line)[ -]"
+    r"(?:wash|clean|dry|bleach|iron|tumble)"
 )
 # A fragment with one of these says more than that the product has something.
 _NO_FEATURE = re.compile(

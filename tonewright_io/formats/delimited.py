@@ -15,18 +15,18 @@ from .grid import (
     column_names,
     find_header,
     grid_rows,
+    has_usual_name,
     is_repeated_header,
     is_row,
-    names_columns,
     usual_width,
 )
 from .rows import LONGEST_CELL, Edits, Row, as_text_cell, too_long
 from .text import Text
 
 _DELIMITERS = ",;\t|"
-_NEVER = "\0"  # the separator of a single column, which is never split
-_HINT = re.compile(r"(?i)sep=([^\s\"]|\t)[\r\n]")  # Excel reads this line
-FENCE = re.compile(r"```\w*\s*")  # as pasted from a chat
+_NO_DELIMITER = "\0"  # the separator of a single column, which is never split
+_SEP_LINE = re.compile(r"(?i)sep=([^\s\"]|\t)[\r\n]")  # Excel reads this line
+CODE_FENCE = re.compile(r"```\w*\s*")  # as pasted from a chat
 
 
 def _records(text: Text, delimiter: str) -> Iterator[Record]:
@@ -67,7 +67,7 @@ def _records(text: Text, delimiter: str) -> Iterator[Record]:
             del taken[1:]
             cells = None if taken[0].count('"') % 2 else parse(taken, strict=False)
         raw = "".join(taken)
-        skipped = FENCE.fullmatch(raw) or (line == 1 and _HINT.match(raw))
+        skipped = CODE_FENCE.fullmatch(raw) or (line == 1 and _SEP_LINE.match(raw))
         trimmed = cells and [cell.strip() for cell in cells]
         yield Record(line, [] if skipped else trimmed, raw, cells or (), backslashes)
         line += len(taken)
@@ -82,7 +82,7 @@ def _delimiter(text: Text) -> str:
 
     `csv.Sniffer` is misled by title lines and by HTML in quoted cells.
     """
-    if hint := _HINT.match(text.head()):
+    if hint := _SEP_LINE.match(text.head()):
         return hint[1]
     widths, refusals = {}, []
     for delimiter in (mark for mark in _DELIMITERS if mark in text.head()):
@@ -91,13 +91,13 @@ def _delimiter(text: Text) -> str:
         except InputError as error:  # under a wrong separator, a whole row is one cell
             refusals.append(error)
             continue
-        if sample and len(sample[0].cells or []) > 1 and names_columns(sample[0]):
-            return delimiter  # whatever the rows below leave out
+        if sample and len(sample[0].cells or []) > 1 and has_usual_name(sample[0]):
+            return delimiter  # a clear header decides, even if the rows below are shorter
         widths[delimiter] = usual_width(sample)
     usable = [delimiter for delimiter, (_, width) in widths.items() if width > 1]
     if refusals and not usable:
         raise refusals[0]
-    return max(usable, key=widths.__getitem__, default=_NEVER)
+    return max(usable, key=widths.__getitem__, default=_NO_DELIMITER)
 
 
 class Delimited:
@@ -115,7 +115,7 @@ class Delimited:
             yield from grid_rows(self.text.name, self.header, records, "line", self.notices)
 
     def cell(self, text: str, html: bool) -> str:
-        return as_text_cell(self.text.fit(text, html))
+        return as_text_cell(self.text.encodable(text, html))
 
     def write_back(self, target: Path, columns: Sequence[str], edits: Edits) -> list[Notice]:
         assert self.header is not None
@@ -138,7 +138,7 @@ class Delimited:
         """The record with some cells replaced or added. The others keep their own quoting."""
         body, delimiter = record.raw.rstrip("\r\n"), self.delimiter
         fields = _fields(body, delimiter, record.has_backslash_quotes)
-        if delimiter == _NEVER:
+        if delimiter == _NO_DELIMITER:
             delimiter = "\t" if self.suffixes == (".tsv",) else ","
             if delimiter in body and not body.lstrip().startswith('"'):
                 fields = [_quoted(body)]

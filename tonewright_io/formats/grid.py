@@ -1,4 +1,4 @@
-"""Find the table in a grid of cells: its header, its rows, and the rows that are no records."""
+"""Find the table in a grid of cells: its header, its rows, and rows of units or totals."""
 
 import re
 from collections import Counter
@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, pairwise
 from operator import itemgetter
-from typing import Protocol, runtime_checkable
 
 from ..notices import Notice, NoticeKind
 from .rows import Row, column_key
@@ -39,14 +38,6 @@ class Header(Record):
     below: Sequence[Sequence[str]] = ()
 
 
-@runtime_checkable
-class GridDocument(Protocol):
-    """Delimited text or a workbook."""
-
-    @property
-    def header(self) -> Header | None: ...
-
-
 def usual_width(sample: Iterable[Record]) -> tuple[int, int]:
     """How many records have the commonest number of cells, and that number."""
     widths = Counter(len(record.cells) for record in sample if record.cells)
@@ -57,8 +48,8 @@ def usual_width(sample: Iterable[Record]) -> tuple[int, int]:
     )
 
 
-def names_columns(record: Record) -> bool:
-    """Whether a record holds a name that a header is likely to, and that no value is."""
+def has_usual_name(record: Record) -> bool:
+    """Whether a cell is a common column name, such as "title" or "sku"."""
     return any(column_key(cell) in _USUAL_COLUMNS for cell in record.cells or [] if len(cell) < 30)
 
 
@@ -80,9 +71,9 @@ def _template_header(sample: Sequence[Record]) -> Header | None:
 
 
 def find_header(sample: Sequence[Record]) -> Header | None:
-    """Title lines above the header fill at most half as many cells as the fullest row.
+    """The first record that fills more than half as many cells as the fullest one does.
 
-    A fuller line, such as one of group labels, gives way to usual column names just below it.
+    If that holds only group labels, a fuller record just below it with a usual name is taken.
     """
     if template := _template_header(sample):
         return template
@@ -93,7 +84,7 @@ def find_header(sample: Sequence[Record]) -> Header | None:
         return None
     first, count = full[0]
     fuller = (record for record, n in full[1:4] if n > count or width == 1)
-    header = next(filter(names_columns, (first, *fuller)), first)
+    header = next(filter(has_usual_name, (first, *fuller)), first)
     return Header(header.line, header.cells)
 
 

@@ -9,7 +9,7 @@ from typing import Any, TextIO
 
 from ..errors import InputError
 from ..notices import Notice
-from .delimited import FENCE
+from .delimited import CODE_FENCE
 from .rows import DEEPEST_NESTING, LONGEST_CELL, Edits, Row, column_key, too_long
 from .text import LONGEST_RECORD, Text
 
@@ -26,7 +26,7 @@ _TOO_DEEP = f"nested deeper than the limit of {DEEPEST_NESTING} levels. Flatten 
 
 @dataclass(frozen=True)
 class _Piece:
-    """A record, or with no `line` the characters between two."""
+    """A record, or (when `line` is 0) the characters between two records."""
 
     raw: str
     line: int = 0
@@ -91,7 +91,7 @@ class JsonRecords:
 
     def _lines(self) -> Iterator[_Piece]:
         for line, raw in enumerate(self.text.lines(), 1):
-            if not raw.strip() or FENCE.fullmatch(raw):
+            if not raw.strip() or CODE_FENCE.fullmatch(raw):
                 yield _Piece(raw)
                 continue
             try:
@@ -118,7 +118,7 @@ class JsonRecords:
             buffer, line = buffer[len(piece.raw) :], line + piece.raw.count("\n")
         closing = buffer + stream.read(LONGEST_RECORD)
         try:  # what surrounds the records must be whole, too
-            _DECODER.decode(FENCE.sub("", opening + ("" if self._in_list else "0") + closing))
+            _DECODER.decode(CODE_FENCE.sub("", opening + ("" if self._in_list else "0") + closing))
         except (ValueError, RecursionError) as error:
             raise self._invalid(line, "it is cut short, or goes on after its end") from error
         yield _Piece(closing)

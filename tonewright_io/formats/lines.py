@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from ..notices import Notice
-from .delimited import FENCE
+from .delimited import CODE_FENCE
 from .rows import LONGEST_CELL, Edits, Row, too_long
 from .text import Text
 
@@ -16,12 +16,12 @@ class Lines:
         self.text, self.notices = text, text.notices
 
     def _numbered(self) -> Iterator[tuple[int | None, int, str]]:
-        """Each line with its number among the rows, which a code fence lacks, and in the file."""
+        """Each line with its row number (None for a code fence) and its line number."""
         number = 0
         for line, raw in enumerate(self.text.lines(), 1):
             if len(raw.strip()) > LONGEST_CELL:
                 raise too_long(self.text.name, f"line {line}")
-            is_row = not FENCE.fullmatch(raw)
+            is_row = not CODE_FENCE.fullmatch(raw)
             number += is_row
             yield number if is_row else None, line, raw
 
@@ -31,7 +31,7 @@ class Lines:
                 yield Row(number, line, [("headline", raw.strip())])
 
     def cell(self, text: str, html: bool) -> str:
-        return self.text.fit(text, html)
+        return self.text.encodable(text, html)
 
     def write_back(self, target: Path, columns: Sequence[str], edits: Edits) -> list[Notice]:
         with self.text.create(target) as stream:

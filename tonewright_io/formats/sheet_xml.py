@@ -32,7 +32,7 @@ _BLOCK = 2**16
 
 
 def sheet_pieces(stream: IO[bytes]) -> Iterator[tuple[bytes, re.Match[bytes] | None]]:
-    """A sheet's XML as its rows, each with its match, and the stretches between them."""
+    """Split a sheet's XML into rows, each with its regex match, and the XML between rows."""
     buffer = b""
     while block := stream.read(max(_BLOCK, len(buffer))):
         buffer, end = buffer + block, 0

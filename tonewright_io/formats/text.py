@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, islice, pairwise
+from itertools import chain, filterfalse, islice, pairwise
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
@@ -111,7 +111,7 @@ class Text:
             stream.write("\ufeff" if self.bom else "")
             yield stream
 
-    def fit(self, text: str, html: bool) -> str:
+    def encodable(self, text: str, html: bool) -> str:
         try:
             errors = "xmlcharrefreplace" if html else "strict"
             return text.encode(self.encoding, errors).decode(self.encoding)
@@ -134,11 +134,7 @@ def _sample(source: Source) -> bytes:
     if b"\0" in source.head:
         return source.head
     with source.open() as stream:
-        lines = (
-            line
-            for line in iter(partial(stream.readline, LONGEST_RECORD), b"")
-            if not line.isascii()
-        )
+        lines = filterfalse(bytes.isascii, iter(partial(stream.readline, LONGEST_RECORD), b""))
         words = (word for line in lines for word in _WORD.findall(line))
         telling = (a + b for a, b in pairwise(chain(words, [b""])) if not a.isascii())
         return b" ".join(islice(telling, _SAMPLE_WORDS))
@@ -171,7 +167,7 @@ def decoded(source: Source) -> Text:
         raise _unknown_encoding(source.name, best)
     guess = min(best[0].could_be_from_charset, key=_is_rarer)
     if guess in _LATIN_ENCODINGS and not sample.decode("utf-8", "ignore").isascii():
-        return Text(source, "utf-8")  # but for a stray byte, which reading it will name
+        return Text(source, "utf-8")  # UTF-8 with a stray byte, which the reader will report
     message = f"It is not UTF-8, and is read as {guess}."
     return Text(source, guess, notices=(Notice(NoticeKind.GUESSED_ENCODING, message, (guess,)),))
 

@@ -22,8 +22,8 @@ from .grid import (
     column_names,
     find_header,
     grid_rows,
+    has_usual_name,
     is_row,
-    names_columns,
 )
 from .rows import LONGEST_CELL, NOT_IN_XML, Edits, Row, too_long
 from .sheet_xml import SheetSurvey, copy_with_cells, survey_sheet
@@ -31,16 +31,7 @@ from .text import Source
 
 LONGEST_XLSX_CELL = 32_767  # Excel's own limit
 _LARGEST_UNPACKED = 2 * 2**30
-_DAMAGE = (
-    BadZipFile,
-    KeyError,
-    SyntaxError,
-    ValueError,
-    TypeError,
-    IndexError,
-    OSError,
-    zlib.error,
-)
+_DAMAGE = (BadZipFile, LookupError, SyntaxError, ValueError, TypeError, OSError, zlib.error)
 
 
 def _records(sheet: Any) -> Iterator[Record]:
@@ -101,14 +92,12 @@ class Workbook:
                 raise InputError(f"{self.source.name} has no sheet {self._wanted!r}. Try {names}.")
         tables = [(sheet, header) for sheet in sheets if (header := _header(sheet))]
 
-        def merit(table: tuple[Any, Header]) -> tuple[bool, bool, bool]:
-            return (
-                bool(table[1].above),
-                names_columns(table[1]),
-                sum(map(bool, column_names(table[1]))) > 1,
-            )
+        def preference(table: tuple[Any, Header]) -> tuple[bool, bool, bool]:
+            header = table[1]
+            named = sum(map(bool, column_names(header)))
+            return bool(header.above), has_usual_name(header), named > 1
 
-        best = max(tables, key=merit, default=None)
+        best = max(tables, key=preference, default=None)
         if best and len(tables) > 1:
             others = tuple(sheet.title for sheet, _ in tables if sheet is not best[0])
             message = (

@@ -24,7 +24,7 @@ _CHILDREN = "SELECT place FROM claims JOIN rows ON key = child WHERE parent = ? 
 class Family:
     key: str
     rows: list[Row]  # those with this key
-    children: list[Row]  # those with a key that it claims
+    children: list[Row]  # those whose key one of `rows` names as its child
     is_child: bool
 
     @property
@@ -35,9 +35,9 @@ class Family:
 def families(
     table: Table, key: Callable[[Row], str], claims: Callable[[Row], Iterable[str]] = lambda _: ()
 ) -> Iterator[Family]:
-    """In the order of their first rows."""
+    """Rows grouped by `key`, in file order. `claims` gives the keys of a row's children."""
     with scratch_database(_SCHEMA) as index:
-        for place, row in table.rows.placed():
+        for place, row in table.rows.with_offsets():
             own = key(row)
             index.execute("INSERT INTO rows VALUES (?, ?)", (place, own))
             claimed = ((own, child) for child in claims(row) if child != own)

@@ -31,13 +31,13 @@ _SYSTEM = re.compile(
 _CHILD = "not visible individually"
 
 
-def is_magento(table: Table) -> bool:
-    """Magento 1's export, with its `_attribute_set`, is laid out otherwise."""
+def _recognises(table: Table) -> bool:
+    """Magento 1's export, with its `_attribute_set`, has another layout, and is not read here."""
     own = table.column(*_OWN, *_SET)
     return bool(table.column("sku") and table.column("name") and own and own[0] != "_")
 
 
-def read(table: Table, selection: Selection) -> Reading:
+def _read(table: Table, selection: Selection) -> Reading:
     columns = {
         Field.DESCRIPTION: text_column(table, "description", is_html=True),
         Field.SHORT_DESCRIPTION: text_column(table, "short_description", is_html=True),
@@ -138,7 +138,7 @@ def _facts(row: Row, switches: set[str], selection: Selection) -> Iterator[tuple
 
 
 def _readable(code: str, kinds: set[str]) -> str:
-    """Codes are unique in a shop, so many end in their kind of product: `strap_bags`."""
+    """`strap_bags` as `strap`. Codes must be unique, so many end in their kind of product."""
     words = attribute_name(code).split()
     if len(words) == 2 and words[1].removesuffix("s") in kinds:
         generic = (
@@ -148,4 +148,4 @@ def _readable(code: str, kinds: set[str]) -> str:
     return "category" if words == ["categories"] else " ".join(words)
 
 
-PLATFORM = Platform(is_magento, read)
+PLATFORM = Platform(_recognises, _read)

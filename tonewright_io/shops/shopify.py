@@ -33,14 +33,14 @@ _APP_SPACES = re.compile(
 )
 
 
-def is_shopify(table: Table) -> bool:
+def _recognises(table: Table) -> bool:
     """A mug has a handle too, so the export is known by a second column of its own."""
     by_metafield = any(_metafield(column) for column in table.columns)
     named = table.column(*_HANDLE) and table.column("title")
     return bool(named and (table.column(*_OWN) or by_metafield))
 
 
-def read(table: Table, selection: Selection) -> Reading:
+def _read(table: Table, selection: Selection) -> Reading:
     is_current = bool(table.column("url handle"))  # Shopify renamed its columns in 2025
     body = ("Description", "Body (HTML)") if is_current else ("Body (HTML)", "Description")
     seo = ("SEO title", "SEO description") if is_current else ("SEO Title", "SEO Description")
@@ -209,4 +209,4 @@ def _json_value(item: Any) -> Any:
     return json.dumps(item, default=str) if isinstance(item, dict | list) else item
 
 
-PLATFORM = Platform(is_shopify, read)
+PLATFORM = Platform(_recognises, _read)
