@@ -14,6 +14,7 @@ from tonewright import cli
 
 
 def result(item: Any) -> dict[str, Any]:
+    item = item["headline"] if isinstance(item, dict) else item
     if isinstance(item, str):
         changed = " " in item
         text = f"Why {item}" if changed else item
