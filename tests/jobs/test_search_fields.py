@@ -12,6 +12,7 @@ from tonewright import describe_file
 from tonewright.jobs.keywords import is_true_of
 from tonewright.jobs.search_fields import LONGEST, SearchFields
 from tonewright_io.fields import Field
+from tonewright_io.tables import read_table
 
 MUG = {"title": "Tarn Mug", "brand": "Hollin & Vane", "material": "stoneware", "color": "Chalk"}
 
@@ -109,3 +110,12 @@ def test_only_empty_cells_are_filled_unless_they_are_to_be_replaced(tmp_path, mo
     fen = "The Fen Mug is made for slow breakfasts. Lid: Cork."
     assert cells("a.csv") == [("Tarn Mug – Lid Oak", "Our summary"), ("Tarn Mug", fen)]
     assert cells("b.csv", replace=True) == [("Tarn Mug", tarn), ("Fen Mug", fen)]
+
+
+def test_a_workbook_of_results_keeps_its_columns_when_a_field_is_missing(tmp_path, monkeypatch):
+    listing_stand_in.install(monkeypatch)
+    long = "Tarn " * 13 + "Mug"
+    (tmp_path / "in.csv").write_text(f"title\nFen Mug\n{long}\n")
+    describe_file(tmp_path / "in.csv", tmp_path / "out.xlsx", fields="seo-title,seo-description")
+    _, row = read_table(tmp_path / "out.xlsx").rows
+    assert (row.text("seo_title"), row.text("seo_description")[:8]) == ("", "The Tarn")

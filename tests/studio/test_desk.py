@@ -242,6 +242,9 @@ def test_an_edit_keeps_the_markup_that_it_cannot_show():
     assert editable(cell) == f"A & B.\n\n{KEPT_MARKUP}\n\n- Color: Moss"
     typed = editable(cell).replace("A & B.", "<b>New</b>")
     assert edited_cell(typed, cell) == cell.replace("A &amp; B.", "&lt;b&gt;New&lt;/b&gt;")
+    without = edited_cell(typed.replace(KEPT_MARKUP, ""), cell)
+    warnings = edit_warnings(Field.DESCRIPTION, without, [("color", "Moss")], CHART)
+    assert list(warnings) == ["lacks what the old description had: a table, a picture"]
 
 
 @given(st.lists(st.sampled_from(["<p>a b</p>", "<ul><li>c</li></ul>", CHART, "\n", "d", "<div>"])))

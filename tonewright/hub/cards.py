@@ -52,7 +52,7 @@ _KINDS = {
         "text-generation",
         "A D-HST model that rewrites plain headlines into inviting ones",
         '"Norvane to buy Pelt Labs"',
-        "- It reorders and reframes a headline's words, and uses no synonyms.\n"
+        "- It reorders and reframes a headline's words, and may take a detail from its summary.\n"
         "- The guard's checks are rules for English. Some changes of meaning and much awkward "
         "wording pass, so read before you publish.",
         'Liu, Gao and Yang, "Unsupervised Style Transfer in News Headlines via Discrete Style '

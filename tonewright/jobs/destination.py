@@ -134,7 +134,8 @@ def reserved(to: Destination, options: Options) -> Iterator[None]:
     """Keep other runs away from this run's files, and refuse to replace one unasked."""
     with ExitStack() as locks:
         for path in filter(None, (to.output, to.report) if ranks.is_first() else ()):
-            locks.enter_context(_locked(path))
+            if path.is_file() or not path.exists():  # and not a device or a pipe
+                locks.enter_context(_locked(path))
             if path.is_file():
                 _check_replaceable(path, to, options)
         yield

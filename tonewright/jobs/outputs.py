@@ -91,9 +91,9 @@ def _xlsx(path: Path, rows: Iterable[Record]) -> None:
         sheet = book.add_worksheet("results")
         for line, row in enumerate(rows, 1):
             if line == 1:
-                sheet.write_row(0, 0, list(row))
-            for place, (name, value) in enumerate(row.items()):
-                if isinstance(value, bool | int | float):
+                sheet.write_row(0, 0, header := list(row))
+            for place, name in enumerate(header):
+                if isinstance(value := row.get(name), bool | int | float):
                     sheet.write(line, place, value)
                 else:  # text, and no formula, whatever it begins with
                     sheet.write_string(line, place, _cell(name, value))

@@ -36,8 +36,9 @@ def rewrite_file(
     to = choose_destination(path, output, chosen, table)
     job = RewriteJob(table, chosen, to.write_back)
     if chosen.dry_run:
+        any_summary = any(headline.summary for headline in job.items)
         records = (
-            {"id": h.id, "source": h.text} | ({"summary": h.summary} if h.summary else {})
+            {"id": h.id, "source": h.text} | ({"summary": h.summary} if any_summary else {})
             for h in job.items
         )
         return dry_run(job, records, chosen, to, listener)

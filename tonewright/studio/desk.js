@@ -290,7 +290,7 @@ for (const input of root.querySelectorAll("[data-upload]")) {
     const sent = await upload(file).catch(() => showError(`${file.name} could not be uploaded.`));
     input.value = "";
     if (!sent) parts.said.textContent = "";
-    if (sent) send({ action: input.dataset.upload, path: sent.path, options: desk?.options || readForm() });
+    if (sent) send({ action: input.dataset.upload, path: sent.path, options: readForm() });
   });
 }
 parts.form.addEventListener("submit", (event) => {

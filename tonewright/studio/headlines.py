@@ -29,11 +29,15 @@ NAMED_FORMS = {
 def lay_out(pipeline: Any) -> None:
     scores = {row["structure"]: row["score"] for row in pipeline.structures()}
 
-    def rewrite(source: str, structure: str, gamma: float, case: str) -> str:
+    def rewrite(source: str, summary: str, structure: str, gamma: float, case: str) -> str:
         options = {"structure": structure or None, "gamma": gamma, "case": case or None}
-        return views.headline(pipeline(source, explain=True, **options), scores)
+        story = {"headline": source, "summary": summary}
+        return views.headline(pipeline(story, explain=True, **options), scores)
 
     source = gr.Textbox(_EXAMPLE, label="Plain headline", max_lines=1)
+    summary = gr.Textbox(
+        label="Summary", placeholder="Optional: a rewrite may take a detail from it"
+    )
     with gr.Row():
         listed = [(form, name) for name, form in NAMED_FORMS.items() if name in scores]
         listed += [(f"{n} ({score:.2%})", n) for n, score in scores.items() if n not in NAMED_FORMS]
@@ -51,5 +55,12 @@ def lay_out(pipeline: Any) -> None:
         cases = [("The model's", ""), ("Title Case", "title"), ("Sentence case", "sentence")]
         case = gr.Radio(cases, value="", label="Casing")
     button, shown = gr.Button("Rewrite", variant="primary"), gr.HTML(elem_id="candidates")
-    triggers = [button.click, source.submit, structure.change, gamma.change, case.input]
-    on(triggers, rewrite, [source, structure, gamma, case], [shown])
+    triggers = [
+        button.click,
+        source.submit,
+        summary.submit,
+        structure.change,
+        gamma.change,
+        case.input,
+    ]
+    on(triggers, rewrite, [source, summary, structure, gamma, case], [shown])

@@ -1,6 +1,7 @@
 """A hand edit: a cell as text that is easy to type, and the checks on what was typed."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from html import escape
 from itertools import groupby, takewhile
@@ -10,12 +11,14 @@ from modeling_styled2t.guard_faults import FaultKind
 from modeling_styled2t.text_mentions import occurrences
 from modeling_styled2t.text_pairs import Pair
 from tonewright_io.descriptions.blocks import Role, parse_description, plain_lines
+from tonewright_io.descriptions.markup import Kind, tokenize
 from tonewright_io.descriptions.stated import detail_line, lacking_details
 from tonewright_io.fields import Field
 
 from ..search_fields import LONGEST
 
 KEPT_MARKUP = "[[the shop's own formatted text]]"
+_MEDIA = {"img": "a picture", "table": "a table", "a": "a link", "iframe": "an embedded page"}
 _ITEM = re.compile(r"[-•*] ")
 # An editor may use any words, so only the checks on meaning apply.
 _OF_MEANING = (FaultKind.REVERSED, FaultKind.DENIED, FaultKind.STRETCHED)
@@ -64,7 +67,12 @@ def edited_cell(typed: str, cell: str) -> str:
         return cell
     before, marker, after = typed.partition(KEPT_MARKUP)
     kept = "\n".join(_split(cell)[1]) if marker else ""
-    return "\n".join(filter(None, [_as_html(before), kept, _as_html(after)]))
+    return "\n".join(filter(None, [_as_html(before), kept, _as_html(after.replace(marker, ""))]))
+
+
+def _media(cell: str) -> Counter[str]:
+    opened = (token.tag for token in tokenize(cell) if token.kind is Kind.OPEN)
+    return Counter(_MEDIA[tag] for tag in opened if tag in _MEDIA)
 
 
 def edit_warnings(
@@ -75,6 +83,8 @@ def edit_warnings(
     if field is Field.DESCRIPTION:
         for detail in lacking_details(parse_description(cell).blocks, pairs):
             yield f"not stated: {detail_line(*detail)}"
+        if lost := _media(old) - _media(cell):
+            yield f"lacks what the old description had: {', '.join(lost)}"
     elif field is not Field.SHORT_DESCRIPTION and len(text) > LONGEST[field]:
         yield f"has {len(text)} characters, and search engines show about {LONGEST[field]}"
     for number in added_numbers(text, [*pairs, ("", old_text)]):
