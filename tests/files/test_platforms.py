@@ -445,3 +445,10 @@ def test_an_unclear_encoding_stops_and_shows_the_choice(tmp_path):
         read_table(tmp_path / "a.csv")
     (tmp_path / "a.csv").write_bytes("название,цвет\nКружка большая,красный\n".encode("cp1251"))
     assert [notice.names for notice in read_table(tmp_path / "a.csv").notices] == [("cp1251",)]
+
+
+def test_a_news_feed_is_not_written_back(tmp_path, capsys):
+    command = ["headline", str(EXPORTS / "headline_feed.xml"), "-o", str(tmp_path / "a.csv")]
+    assert stand_in.main([*command, "--write-back"]) == 2
+    assert "is a feed" in capsys.readouterr().err
+    assert stand_in.main(command) == 0

@@ -74,6 +74,8 @@ def choose_destination(
     """A `catalogue` is written back when the output has the extension of its own table."""
     source = Path(path)
     in_place = _replaces_input(source, name, options)
+    if (in_place or options.write_back) and not table.document.suffixes:
+        raise InputError(f"{table.name} is a feed, which is not written back. Use -o OUT.csv.")
     if options.dry_run:
         if options.report or options.resume:
             raise InputError("--dry-run writes no texts. Leave out --report and --resume.")
