@@ -61,6 +61,11 @@ def _reversed(text: str, pairs: Sequence[Pair], spans: Spans) -> Iterator[Fault]
                 break
 
 
+def _spelling(value: str) -> str:
+    """Case may change, and so may a hyphen between two words."""
+    return re.sub(r"(?<=[a-z]{2})-(?=[a-z]{2})", " ", value.casefold())
+
+
 def _altered_values(text: str, pairs: Sequence[Pair], spans: Spans) -> Iterator[Fault]:
     """Values that are respelt, denied ("no strap") or stretched ("size 44 and above")."""
     values = [(p, s) for p, s in zip(pairs, spans, strict=True) if s and flag_value(p[1]) is None]
@@ -68,7 +73,7 @@ def _altered_values(text: str, pairs: Sequence[Pair], spans: Spans) -> Iterator[
     rest = _without(text, [span for _, span in values])
     given = words(" ".join(attribute_name(name) for name, _ in pairs))
     for pair, span in values:
-        if text[slice(*span)].casefold() != pair[1].casefold():
+        if _spelling(text[slice(*span)]) != _spelling(pair[1]):
             yield Fault(FaultKind.RESPELT, pair, span)
         before = BREAK.split(rest[: span[0]])[-1].rpartition("_")[2]
         denied = any(is_negator(word) and word not in given for word in before.lower().split())
