@@ -46,6 +46,7 @@ class Fact:
 _QUALIFIERS = frozenset(
     """
     no not non never none nor without except excluding excludes excluded excl unless if but or
+    when once while though slightly barely equivalent gross nominal
     only also either may might can could must should do does don doesn isn is are was will
     approx approximately about around circa up under over above below less more than least most
     max maximum min minimum per from until between like unlike similar free zero
@@ -61,6 +62,9 @@ _PLAIN_CHARACTERS = re.compile(r"[\w%®™&'’ -]+")
 _CODE = re.compile(r"\d{4}|_|[^\W\d]\d|^\d+$")
 _MEASURE = re.compile(r"\d+(?:[.,]\d+)?(?: ?[^\W\d_]+\.?){1,2}|\d+(?:[.,]\d+)?[\"″]")
 _SHARES = re.compile(r"\d+ ?% [^\W\d][\w®™ -]*(?:[,/] ?\d+ ?% [^\W\d][\w®™ -]*)+")
+_CONTENTS = re.compile(r"(?i)[\d.]+ ?(?:ml|cl|litres?|liters?|(?:fl\.? ?)?oz|g|kg)|[\d.]+ L")
+_NOT_A_MAKER = re.compile(r"(?i)[(:,]|\b(?:for|fits|compatible|inspired|unofficial|replica|not)\b")
+_JOINING = {"size": {"to"}, "pack": {"of"}}
 _BLENDED = frozenset("spandex elastane lycra polyester nylon polyamide rayon viscose".split())
 _EMPTY = re.compile(  # true, and not worth a shopper's reading
     r"(?i)solid(?:-\w+)?|plain|regular|standard|normal|original(?: version)?|multi(?:colou?r)?|all"
@@ -114,7 +118,7 @@ def _standard_pair(standard: Standard, value: str) -> Pair | None:
         return (attribute, value) if _MEASURE.fullmatch(value) and not is_qualified(value) else None
     if attribute == BRAND:
         is_name = len(value.split()) <= 6 and not is_undecided(value)
-        return (BRAND, value) if is_name and not re.search(r"[(:,]|(?i:\bfor\b)", value) else None
+        return (BRAND, value) if is_name and not _NOT_A_MAKER.search(value) else None
     if is_qualified(value) or _EMPTY.fullmatch(value):
         return None
     if standard.noun:
@@ -128,8 +132,16 @@ def _standard_pair(standard: Standard, value: str) -> Pair | None:
         return (QUALITY, value) if _ADJECTIVE.fullmatch(value.lower()) else None
     if attribute == FEATURE:
         return _bullet(value.rstrip("."))
+    return _short_value(attribute, value)
+
+
+def _short_value(attribute: str, value: str) -> Pair | None:
+    """A bare name of something. With a preposition it says more: "Packed in Wales"."""
+    if attribute == "size" and _CONTENTS.fullmatch(value):
+        return "contents", value
+    is_bare = _LINKS.intersection(words(value)) <= _JOINING.get(attribute, {"and"})
     fits = _is_plain(value, 4) or (attribute == MATERIAL and _SHARES.fullmatch(value))
-    return (attribute, value) if fits else None
+    return (attribute, value) if fits and is_bare else None
 
 
 def _by_attribute(pairs: Sequence[Pair]) -> Iterator[list[Fact]]:

@@ -18,6 +18,8 @@ _OPAQUE_TITLE = 3  # words; a longer title that lacks the type's noun may name s
 _CLOTHING = frozenset("tops dresses bottoms outerwear underwear sleepwear swimwear socks".split())
 _WEARERS = frozenset(key_of("men mens women womens ladies unisex"))
 _SOLD_IN_PAIRS = frozenset({"footwear", "socks", "earring", "glove", "mitten", "cufflink"})
+_MONTHS = re.compile(r"(?i)\b\d+ ?- ?\d+ ?m(?:onths?|ths)?\b")
+_ONLY_A_PART = frozenset(key_of("only empty"))
 _SEGMENT = re.compile(r"(?i) [-–—|/] |[,|;:(\[]| (?:with|w/|for|in|by|from|featuring) ")
 _TRAILING = (COLOURS - {"tan", "cream", "olive", "orange", "lavender", "mustard"}) | frozenset(
     key_of(
@@ -35,6 +37,16 @@ _DILUTING = COLOURS | frozenset(
         "inspired pattern plated plate filled veneer blend mix trim trimmed lined lining touch "
         "scent scented fragrance flavour flavoured flavor flavored alternative substitute cleaner "
         "remover shade design motif shape shaped free"
+    )
+)
+_HARMLESS = COLOURS | frozenset(
+    key_of(
+        "pure solid organic natural genuine real premium fine soft recycled virgin washed brushed "
+        "polished matte matt smooth heavy light lightweight full fully top grain grade food fabric "
+        "italian french irish english japanese european egyptian turkish belgian scottish swiss "
+        "two three four twin dual side front back rear inner interior inside hidden concealed "
+        "large small deep wide adjustable removable built in integrated at with and a closure "
+        "finish fit design construction"
     )
 )
 _SEARCHED = (MATERIAL, FEATURE, QUALITY, INGREDIENT, "fit", "finish")
@@ -83,7 +95,10 @@ def _head(text: str, book: Phrasebook) -> list[Entry]:
     while words:
         for start in range(max(0, len(words) - _LONGEST_KEY), len(words)):
             if entries := book.uses.get(words[start:]):
-                return entries
+                # A tuxedo jacket is worn as a tuxedo is, and not as any jacket.
+                narrower = book.uses.get(words[:start][-1:], []) if start == len(words) - 1 else []
+                same = _families(narrower) == _families(entries) <= _CLOTHING
+                return narrower if narrower and same else entries
         if not (words[-1] in _TRAILING or re.search(r"\d", words[-1])):
             break
         words = words[:-1]
@@ -172,8 +187,10 @@ def find_kind(pairs: Sequence[Pair], book: Phrasebook) -> Kind | None:
     elif len(evidence) == 1 and types and not entries:
         kind = Kind(min(evidence))
     audience = [value for name, value in pairs if standard_name(name) in ("for", "age group")]
-    described = key_of(" ".join([title, *types, *audience]))
-    return None if not kind or _is_unusual(kind, described, book) else kind
+    in_months = any(standard_name(n) == "size" and _MONTHS.search(v) for n, v in pairs)
+    described = key_of(" ".join([title, *types, *audience, "baby" * in_months]))
+    is_part = not _ONLY_A_PART.isdisjoint(words)  # "Cushion, cover only"
+    return None if not kind or is_part or _is_unusual(kind, described, book) else kind
 
 
 def _benefit_entries(text: str, family: str, book: Phrasebook) -> Iterator[Entry]:
@@ -185,8 +202,8 @@ def _benefit_entries(text: str, family: str, book: Phrasebook) -> Iterator[Entry
             continue
         taken |= places
         imitated = not _IMITATING.isdisjoint([*words[:start], *words[end:]])
-        diluted = entry.entry != FEATURE and (imitated or not _DILUTING.isdisjoint(words[end:][:1]))
-        if not diluted and not is_qualified(" ".join(words[:start])):
+        diluted = entry.entry != FEATURE and not _DILUTING.isdisjoint(words[end:][:1])
+        if not (imitated or diluted or is_qualified(" ".join(words[:start]))):
             yield entry
 
 
@@ -221,8 +238,10 @@ def find_phrases(
     for fact in sorted(facts, key=lambda fact: fact.pair[0] != MATERIAL):
         has_material = any(other and other.pair[0] == MATERIAL for _, other in found)
         if fact.pair[0] in _SEARCHED and not (fact.pair[0] == MATERIAL and has_material):
-            entries = _benefit_entries(_main_share(fact.pair[1]), kind.family, book)
-            found += [(e, fact) for e in entries if _is_about(e, fact)][:1]
+            value = _main_share(fact.pair[1])
+            entries = list(_benefit_entries(value, kind.family, book))
+            if _is_wholly_known(value, entries):
+                found += [(entry, fact) for entry in entries if _is_about(entry, fact)][:1]
     found += [(entry, None) for entry in _in_title(pairs, kind, book)]
     phrases, said = list[Phrase](), set[str]()
     title_words = set(key_of(next((value for name, value in pairs if is_title(name)), "")))
@@ -249,6 +268,12 @@ def _subject(entry: Entry, fact: Fact | None) -> str:
     if fact and entry.entry == MATERIAL and not occurrences(fact.pair[1], entry.subject):
         return entry.wording if occurrences(fact.pair[1], entry.wording) else entry.subject
     return entry.subject
+
+
+def _is_wholly_known(value: str, entries: Sequence[Entry]) -> bool:
+    """One unknown word may change what a value is, as in "bonded leather"."""
+    known = {word for entry in entries for word in key_of(entry.wording)} | _HARMLESS
+    return all(word in known or word.isdigit() for word in key_of(value))
 
 
 def _is_about(entry: Entry, fact: Fact) -> bool:

@@ -12,7 +12,7 @@ Record = Mapping[str, Any] | Sequence[Sequence[Any]]
 USE, KIND, BENEFIT = "use", "kind", "benefit of "  # attributes of the pairs that a phrasebook adds
 
 _FLAGS = dict.fromkeys("yes true ✓ ✔ ✔️ ☑ ✅ ja oui sí sì".split(), True)
-_FLAGS |= dict.fromkeys("no false none ✗ ✘ ✕ ✖ ❌ nein nee nej non".split(), False)
+_FLAGS |= dict.fromkeys("no false none ✗ ✘ ✕ ✖ ❌ ☐ nein nee nej non".split(), False)
 # These are flags under some names only: N is also a ring size, F a grade and 1 a count.
 _SHORT_FLAGS = {"y": True, "t": True, "1": True, "1.0": True}
 _SHORT_FLAGS |= {"n": False, "f": False, "0": False, "0.0": False}

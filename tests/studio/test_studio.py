@@ -188,9 +188,7 @@ def test_a_headline_s_candidates(page):
     page.get_by_label("Structure").press("ArrowDown")
     page.get_by_label("Structure").press("Enter")
     expect(page.locator("#candidates h3")).to_have_text("Left as it was")
-    expect(page.locator("#candidates tr", has_text="The Mug for").first).to_contain_text(
-        "drops"
-    )
+    expect(page.locator("#candidates tr", has_text="The Mug for").first).to_contain_text("drops")
     page.set_viewport_size({"width": 360, "height": 700})
     assert page.locator(".candidates").evaluate("table => table.scrollWidth") < 360
     page.get_by_label("Plain headline").fill(MARKUP)

@@ -79,6 +79,8 @@ def test_only_plain_facts_of_the_qualified_products_reach_the_starter():
         ({"waterproof": "Y", "windproof": "N"}, [("quality", "waterproof")]),
         ({"Weight (kg)": "1.5"}, [("weight", "1.5 kg")]),
         ({"material": "Solid Oak", "pattern": "Solid"}, [("material", "Solid Oak")]),
+        ({"made in": "Packed in Wales", "brand": "Fits Orrow"}, []),
+        ({"size": "200 ml"}, [("contents", "200 ml")]),
         ({"weight": "up to 5 kg"}, []),
         ({"material": "not leather"}, []),
         ({"material": "oak (legs only)"}, []),
