@@ -39,9 +39,6 @@ bench: install
 
 # About five core-hours. Run it again to resume. The cards, README.md, are kept.
 starters: install
-	$(TWO_RANKS) examples/run_styled2t.py examples/recipes/copy-en-first.yaml --resume
-	$(TWO_RANKS) examples/run_styled2t.py examples/recipes/copy-en-second.yaml --resume
-	$(TWO_RANKS) examples/run_styled2t.py examples/recipes/copy-en-third.yaml --resume
 	$(TWO_RANKS) examples/run_styled2t.py examples/recipes/copy-en.yaml --resume
 	$(TWO_RANKS) examples/run_dhst.py examples/recipes/headline-en.yaml --resume
 	cp -r runs/copy-en runs/headline-en tonewright/starters/

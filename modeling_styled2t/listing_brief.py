@@ -45,7 +45,8 @@ def _first_attributes(items: Brief) -> Brief:
 
 def plain_brief(facts: Sequence[Fact], wanted: Sequence[int]) -> Brief:
     """For a model that was trained on a data set's own attributes. `wanted` is the user's plan."""
-    return _first_attributes([Item(f.pair, f.index, required=f.index in wanted) for f in facts])
+    items = _first_attributes([Item(f.pair, f.index, required=f.index in wanted) for f in facts])
+    return [replace(item, required=True) for item in items]
 
 
 def standard_brief(

@@ -146,8 +146,6 @@ class StyleD2TPipeline(Pipeline):
 
     def _phrasebook(self, options: _Options) -> Phrasebook:
         own, book = options.phrasebook, self.processor.phrasebook
-        if own and not self.processor.standard_attributes:
-            raise ValueError("This model was not trained to use a phrasebook. Train from copy-en.")
         if isinstance(own, str | os.PathLike):
             book = _extended(book, tuple(read_rows(Path(own))), Path(own).name)
         elif own and own is not True:
@@ -156,13 +154,16 @@ class StyleD2TPipeline(Pipeline):
         return _extended(book, bans, "ban") if bans else book
 
     def preprocess(self, records: Iterable[Record], options: _Options, voice: _Voice) -> list[Job]:
-        book, processor = self._phrasebook(options), self.processor
+        processor, has_own = self.processor, voice.name in self.processor.own_attribute_styles
+        book = self._phrasebook(options) if processor.standard_attributes and not has_own else None
+        if options.phrasebook and book is None:
+            raise ValueError(f"The style {voice.name!r} was not trained to use a phrasebook.")
         job = partial(
             Job,
             allowed=partial(processor.allowed_words, references=_texts(options.reference)),
             ranker=processor.ranker,
             style=voice.name,
-            layout=options.layout or processor.layout,
+            layout=options.layout or ("paragraph" if has_own else processor.layout),
             keep_order=options.keep_order,
             ban=_texts(options.ban),
             guard=options.guard,
@@ -172,14 +173,17 @@ class StyleD2TPipeline(Pipeline):
         )
         return [job(pairs, self._brief(pairs, book, options)) for pairs in map(_facts, records)]
 
-    def _brief(self, pairs: list[Pair], book: Phrasebook, options: _Options) -> Brief:
+    def _brief(self, pairs: list[Pair], book: Phrasebook | None, options: _Options) -> Brief:
+        """`book` is None for a voice that knows a data set's own attributes."""
         processor, graph = self.processor, self.processor.logic_graph
         wanted = processor.check_plan(options.plan, pairs) if pairs else []
-        if processor.standard_attributes:
+        if book is not None:
             seed = _seed(options.seed, pairs)
             brief = standard_brief(pairs, wanted, book, options.phrasebook is not False, seed)
         else:
-            brief = plain_brief(trained_facts(pairs, graph.attributes, graph.has_pair), wanted)
+            brief = plain_brief(
+                trained_facts(processor.pairs_of(pairs), graph.attributes, graph.has_pair), wanted
+            )
         if processor.other_language(pairs):  # whose negations and hedges we could not tell
             brief = [item for item in brief if is_title(item.pair[0]) or is_maker(item.pair[0])]
         bans, room = _texts(options.ban) if options.guard else [], processor.max_length // 2

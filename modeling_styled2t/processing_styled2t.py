@@ -67,6 +67,8 @@ class StyleD2TProcessor(ProcessorMixin):
             and a details list, or one "paragraph".
         standard_attributes: The model was trained on the attributes of `listing_attributes`, with
             uses and benefits. Columns such as `Vendor` are renamed to them.
+        own_attribute_styles: Voices of such a model that were trained on a data set's own
+            attributes. They state every fact that they know, in one paragraph, with no phrasebook.
     """
 
     def __init__(
@@ -79,6 +81,7 @@ class StyleD2TProcessor(ProcessorMixin):
         varied_styles: Sequence[str] = (),
         layout: str = "paragraph",
         standard_attributes: bool = False,
+        own_attribute_styles: Sequence[str] = (),
     ) -> None:
         if layout not in LAYOUTS:
             raise ValueError(f"layout is one of {LAYOUTS}, not {layout!r}.")
@@ -90,6 +93,7 @@ class StyleD2TProcessor(ProcessorMixin):
         self.varied_styles = list(varied_styles)
         self.layout = layout
         self.standard_attributes = standard_attributes
+        self.own_attribute_styles = list(own_attribute_styles)
         self.logic_graph = LogicGraph()
         self.phrasebook = Phrasebook()
         self.ranker = Ranker()

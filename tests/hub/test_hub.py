@@ -212,7 +212,7 @@ def test_a_bad_export_is_refused_before_any_work(tmp_path, capsys, options, mess
 
 def test_data_sets_have_cards(tmp_path):
     own = str(write_jsonl(tmp_path / "shop.jsonl", shop_rows()))
-    ours = str(ROOT / "datasets_scripts" / "corpus" / "products" / "catalogue_rows.jsonl")
+    ours = str(ROOT / "datasets_scripts" / "corpus" / "products" / "product_voices.jsonl")
     styled2t_dataset.main([own, "-o", str(tmp_path / "own"), "--license", "mit"])
     styled2t_dataset.main([own, ours, "-o", str(tmp_path / "mixed")])
     own, mixed = (DatasetCard.load(tmp_path / name / "README.md") for name in ("own", "mixed"))

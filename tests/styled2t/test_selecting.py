@@ -2,11 +2,14 @@
 
 import pytest
 import torch
-from conftest import KETTLE, MUG
+from conftest import KETTLE, MUG, write_jsonl
 
+import tonewright
 from modeling_styled2t.planner import Selection
 from modeling_styled2t.ranking_model import Ranker, features, frame
 from tonewright.training.copy_ranker import cross_validated, fit
+from tonewright.training.recipe import StyleD2TRecipe
+from tonewright.training.styled2t import train
 
 
 @pytest.fixture
@@ -99,3 +102,57 @@ def test_the_ranker_learns_a_reader_s_taste(tmp_path):
     )
     assert good >= ranker.good > bad
     assert cross_validated(products) == {"at random": 0.5, "likeliest": 0, "ranker": 1, "ideal": 1}
+
+
+@pytest.fixture(scope="module")
+def woven(bart, tmp_path_factory):
+    """A tiny model of the standard attributes, with a phrasebook, and a voice for restaurants."""
+    folder = tmp_path_factory.mktemp("woven")
+    (folder / "book.csv").write_text(
+        "entry,family,match,phrase\nuse,home,mug,tea\nuse,home,lamp,reading\n"
+    )
+    rows = []
+    for n, name in enumerate(["Ridge", "Fen", "Tarn", "Beck", "Fell", "Moor"] * 2):
+        title, use = (f"{name} Mug", "tea") if n < 6 else (f"{name} Lamp", "reading")
+        pairs, stars = [["name", title], ["colour", "red"]], ["red", "blue", "pink"][n % 3]
+        rows.append(
+            {"pairs": [*pairs, ["use", use]], "texts": {"plain": f"The {title} is for {use}."}}
+        )
+        rows.append({"pairs": pairs, "texts": {"plain": f"The {title} is red."}})
+        pairs = [["name", title], ["area", stars], ["food", "green"]]
+        rows.append({"pairs": pairs, "texts": {"guide": f"Wow, {title}! Get {stars}, green!"}})
+    data = write_jsonl(folder / "rows.jsonl", ({**row, "split": "train"} for row in rows))
+    recipe = StyleD2TRecipe(
+        data=[str(data)],
+        output_dir=str(folder / "model"),
+        start=bart,
+        model={"planner": "selecting", "planner_dim": 8, "dropout": 0.0, "pseudo_weight": 0.0},
+        layout="listing",
+        standard_attributes=True,
+        phrasebook=str(folder / "book.csv"),
+        lora_rank=None,
+        learning_rate=1e-2,
+        per_style=8,
+        steps=250,
+        swap_rate=0,
+        reference_rate=0.5,
+    )
+    train(recipe)
+    return tonewright.load(folder / "model")
+
+
+def test_a_trained_model_weaves_its_phrasebook_and_lists_the_rest(woven):
+    product = {"Title": "Fen Mug", "Color": "red", "Dishwasher safe": "N"}
+    result = woven(product)
+    assert result["text"] == "The Fen Mug is for tea.\n\nColor: red\nDishwasher safe: no"
+    assert result["added"] == [{"for": "mug", "phrase": "tea", "source": "built-in"}]
+    assert woven(product, phrasebook=False)["paragraph"] == "The Fen Mug is red."
+    own = [{"entry": "use", "match": "mug", "phrase": ""}]
+    assert woven(product, phrasebook=own)["added"] == woven(product, ban="tea")["added"] == []
+
+
+def test_a_voice_of_a_data_set_keeps_its_own_attributes_and_layout(woven):
+    result = woven(
+        {"name": "Fen Mug", "area": "blue", "food": "green", "price": "9"}, style="guide"
+    )
+    assert result["text"] == "Wow, Fen Mug! Get blue, green! Price: 9."

@@ -164,15 +164,15 @@ def test_a_new_voice_gets_as_many_rows_as_the_rehearsed_ones():
 
 
 def test_only_the_corpus_s_own_voices_are_rehearsed():
-    assert corpus_triplets({"plain"}) == []
-    assert {row.style for row in corpus_triplets({"plain", "luxury"})} == {"luxury"}
+    assert corpus_triplets({"plain"}, False) == []
+    assert {row.style for row in corpus_triplets({"plain", "luxury"}, True)} == {"luxury"}
 
 
 def test_rehearsed_voices_keep_their_centres(trained, tmp_path, monkeypatch):
     loud = [
         Triplet(f"p{n}", [("title", "Mug")], "Wow!", "Wow, a Mug!", "loud", [0]) for n in (1, 2)
     ]
-    monkeypatch.setattr(styled2t, "corpus_triplets", lambda styles: loud)
+    monkeypatch.setattr(styled2t, "corpus_triplets", lambda *_: loud)
     data = write_jsonl(tmp_path / "shop.jsonl", (r for r in shop_rows() if r["style"] == "plain"))
     settings = {"data": [str(data)], "output_dir": str(tmp_path / "new"), "start": str(trained)}
     styled2t.train(StyleD2TRecipe(**settings, steps=3, lora_rank=2))

@@ -1,4 +1,5 @@
 import contextlib
+import json
 import subprocess
 import sys
 
@@ -8,11 +9,12 @@ from conftest import ROOT, shared, shop_rows, write_jsonl
 from hypothesis import given
 from hypothesis import strategies as st
 
-from datasets_scripts.product_copy.samples import CORPUS, Sample, read_samples
+from datasets_scripts.product_copy.samples import CORPUS, WOVEN, Sample, read_samples
 from datasets_scripts.product_copy.triplets import make_triplets
 from datasets_scripts.sources import data_files
 from datasets_scripts.styled2t_dataset import StyleD2TDataset, load_triplets, main
-from modeling_styled2t.guard_checks import added_numbers
+from modeling_styled2t.guard_checks import added_numbers, errors
+from modeling_styled2t.text_mentions import mention_order
 from modeling_styled2t.text_pairs import flag_value
 from tonewright_io.errors import InputError
 from tonewright_io.notations import parse_advertisegen, parse_slots
@@ -150,3 +152,17 @@ def test_data_files_names_the_data_as_in_datasets(tmp_path):
         assert len(StyleD2TDataset(data_files=named, cache_dir=cache).build()["train"]) == 6
     with pytest.raises(InputError, match="split comes from its name"):
         StyleD2TDataset(data_files={"test": str(path)})
+
+
+def test_the_woven_corpus_passes_the_checks():
+    lines = [
+        line
+        for path in sorted(WOVEN.glob("*.jsonl"))
+        for line in path.read_text("utf-8").splitlines()
+    ]
+    for row in map(json.loads, lines[::10]):
+        pairs = list(map(tuple, row["pairs"]))
+        for text in row["texts"].values():
+            stated = [pairs[at] for at in mention_order(text, pairs)]
+            assert not errors(text, stated), text
+            assert {"name", "kind", "use"} & dict(pairs).keys() <= dict(stated).keys(), text

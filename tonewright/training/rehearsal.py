@@ -10,18 +10,20 @@ from datasets_scripts.product_copy import samples
 from datasets_scripts.product_copy.triplets import Triplet
 from datasets_scripts.styled2t_dataset import load_triplets
 
-# The files of the starters' last stages. Of two texts for a product and a voice, the later counts.
-_PRODUCTS = ("house_style.jsonl", "flowing_luxury.jsonl", "catalogue_rows.jsonl")
 _HEADLINES = "edited_*.jsonl"
 _MOST_HEADLINES = 1500
 
 
-def corpus_triplets(styles: Collection[str]) -> list[Triplet]:
-    """Training texts in those of these styles that are our corpus's."""
+def corpus_triplets(styles: Collection[str], woven: bool) -> list[Triplet]:
+    """Training texts in those of these styles that are our corpus's.
+
+    The `woven` texts leave facts out and hold added phrases, so only a model that was trained for
+    that can rehearse them.
+    """
     if not {"formal", "casual", "luxury", "concise"} & set(styles):
         return []
-    rows = load_triplets([str(samples.CORPUS / name) for name in _PRODUCTS])["train"]
-    return list({(row.id, row.style): row for row in rows if row.style in styles}.values())
+    rows = load_triplets([str(samples.WOVEN / "rows.jsonl" if woven else samples.CORPUS)])["train"]
+    return [row for row in rows if row.style in styles]
 
 
 def corpus_rewrites(count: int, categories: Collection[str], seed: int) -> list[Rewrite]:

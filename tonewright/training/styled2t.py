@@ -12,10 +12,12 @@ from datasets_scripts.product_copy.triplets import Triplet
 from datasets_scripts.styled2t_dataset import load_triplets
 from modeling_styled2t.configuration_styled2t import ABLATIONS
 from modeling_styled2t.guard_vocabulary import voice_words
+from modeling_styled2t.listing_attributes import standard_of
 from modeling_styled2t.modeling_styled2t import StyleD2TModel
 from modeling_styled2t.phrasebook import Phrasebook, read_rows
 from modeling_styled2t.processing_styled2t import StyleD2TProcessor
 from modeling_styled2t.ranking_model import Ranker
+from modeling_styled2t.text_pairs import KIND, USE, benefit_subject
 from tonewright_io.errors import InputError
 
 from ..checkpoints.adapters import base_of
@@ -54,6 +56,11 @@ def train(recipe: StyleD2TRecipe, resume: bool = False) -> list[str]:
     set_seed(recipe.seed)
     opened = runs.with_lora(_starting_model(recipe, styles), recipe)
     _equip(opened.processor, recipe)
+    if opened.processor.standard_attributes:
+        others = set(opened.processor.own_attribute_styles) - set(styles)
+        opened.processor.own_attribute_styles = sorted(
+            others | _with_own_attributes(splits["train"])
+        )
 
     def encode(row: Triplet) -> object:
         return opened.processor(data=[row.data], reference=[row.reference], target=[row.target])
@@ -66,7 +73,7 @@ def train(recipe: StyleD2TRecipe, resume: bool = False) -> list[str]:
     learned.update(opened.processor.voice_words.split())
     opened.processor.voice_words = " ".join(sorted(learned))
     others = set(opened.processor.styles) - set(styles) if recipe.rehearse else ()
-    rehearsed = runs.fitting(corpus_triplets(others), encode)
+    rehearsed = runs.fitting(corpus_triplets(others, opened.processor.standard_attributes), encode)
     if rehearsed:
         opened.processor.varied_styles = sorted({*opened.processor.varied_styles, *styles})
         # Left free, an old voice can flee from the new one to where the decoder writes nonsense.
@@ -137,6 +144,16 @@ def _equip(processor: StyleD2TProcessor, recipe: StyleD2TRecipe) -> None:
             processor.ranker = Ranker.load(recipe.ranker)
     except (OSError, ValueError) as error:
         raise InputError(f"The recipe's phrasebook or ranker cannot be read: {error}") from error
+
+
+def _with_own_attributes(rows: list[Triplet]) -> set[str]:
+    """The styles whose texts mostly state attributes that `copy-en` lacks, as E2E's do."""
+    balance = Counter[str]()
+    for row in rows:
+        for name, _ in (row.data[at] for at in row.plan):
+            is_standard = standard_of(name) or name in (USE, KIND) or benefit_subject(name)
+            balance[row.style] += -1 if is_standard else 1
+    return {style for style, excess in balance.items() if excess > 0}
 
 
 def _texts_of(source: object, recipe: StyleD2TRecipe) -> set[str]:
