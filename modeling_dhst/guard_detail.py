@@ -19,6 +19,7 @@ from .text_words import Alignment, Word, without
 
 _SKIPPED = WEEKDAYS | COMPANY_SUFFIXES
 _CONJUNCTIONS = frozenset("as and but after before while despite amid when because".split())
+_REPEATABLE = PREPOSITIONS | {"million", "billion", "percent"}
 _NEARBY = 4  # words of the summary, within which two things are said together
 
 
@@ -109,10 +110,15 @@ def link_before(words: Sequence[Word], at: int) -> str:
     return keys[-1] if is_link else ""
 
 
-def _says_after(detail: Detail, at: int, word: Word) -> bool:
-    """Whether the summary has this word soon after that place, with no preposition between."""
+def _modifies(detail: Detail, place: int) -> bool:
+    """Whether this added word leads into the same word in the rewrite as in the summary."""
+    new, at = detail.both.new, detail.origins[place]
+    following = new[place + 1 : place + 2]
+    if not following or not following[0].is_content:
+        return False
+    noun = [word for word in new[place + 1 :] if word.chunk == following[0].chunk]
     for other in detail.summary[at + 1 : at + 1 + _NEARBY]:
-        if other.matches(word):
+        if other.matches(noun[0]) or other.matches(noun[-1]):
             return True
         if other.key in PREPOSITIONS | {".", ",", "and"}:
             break
@@ -121,7 +127,7 @@ def _says_after(detail: Detail, at: int, word: Word) -> bool:
 
 def _is_cut(detail: Detail) -> bool:
     """Whether it starts or stops inside a number, a name or a noun phrase."""
-    summary, new = detail.summary, detail.both.new
+    summary = detail.summary
     first, last = summary[detail.first], summary[detail.last]
     if detail.last + 1 == len(summary):
         return True  # the summary itself may have been cut short there
@@ -129,8 +135,8 @@ def _is_cut(detail: Detail) -> bool:
         amount = before.key in "$€£¥₹" or (before.is_number and before.chunk == first.chunk)
         if first.joined or amount:
             return True
-    after, following = summary[detail.last + 1], new[max(detail.origins) + 1 :]
-    if following and following[0].is_content and _says_after(detail, detail.last, following[0]):
+    after = summary[detail.last + 1]
+    if _modifies(detail, max(detail.origins)):
         return False
     in_phrase = after.chunk == last.chunk and after.is_content and after.key not in _SKIPPED
     return after.joined or in_phrase or last.key in PREPOSITIONS | _CONJUNCTIONS | NEGATIONS
@@ -149,7 +155,8 @@ def _lost_qualifiers(detail: Detail) -> Iterator[str]:
             if f" {loose}".endswith(f" {phrase}") and not kept.issuperset(phrase.split()):
                 yield phrase
     for word in summary[detail.sentence.start : detail.first]:
-        doubts = word.key in NEGATIONS | HEDGES or word.is_form_of(CLAIMS)
+        denies = word.key in NEGATIONS and word.clause == first.clause
+        doubts = denies or word.key in HEDGES or word.is_form_of(CLAIMS)
         is_month = word.text == "May"
         if doubts and not is_month and not any(map(word.matches, new)):
             yield word.text
@@ -186,7 +193,7 @@ def _is_misplaced(detail: Detail, piece: range) -> bool:
     if after[0].key == "of":
         owner = next((word for word in new[piece.stop :] if word.is_content), after[0])
         return not any(map(owner.matches, summary[end + 1 : end + 2 + _NEARBY]))
-    if _says_after(detail, end, after[0]):
+    if _modifies(detail, piece.stop - 1):
         return False
     if after[0].label == "NP":
         return True
@@ -210,7 +217,7 @@ def detail_faults(detail: Detail) -> list[Fault]:
     faults = [Fault(Kind.DROPS, word) for word in _lost_qualifiers(detail)]
     added = [detail.both.new[place] for place in detail.origins]
     repeated = [word for word in added if word.key.isalpha() and detail.in_headline(word)]
-    faults += [Fault(Kind.REPEATS, word.text) for word in repeated if word.key not in PREPOSITIONS]
+    faults += [Fault(Kind.REPEATS, word.text) for word in repeated if word.key not in _REPEATABLE]
     if _is_cut(detail):
         faults.append(Fault(Kind.CUT_DETAIL, detail.text))
     misplaced = any(_is_misplaced(detail, piece) for piece in detail.pieces())

@@ -10,7 +10,7 @@ from itertools import pairwise
 
 from .guard_attribution import credit_faults, leading_credit, trailing_credit
 from .guard_faults import Fault, Kind
-from .guard_roles import is_future, role_faults
+from .guard_roles import is_future, made_active, role_faults
 from .text_lexicon import (
     BINDERS,
     BINDING_VERBS,
@@ -50,7 +50,8 @@ def _credited(both: Alignment, verb: int) -> bool:
 def _dropped(both: Alignment, names: Collection[str]) -> Iterator[Fault]:
     for at, word in enumerate(both.old):
         if word.is_content and at not in both.places:
-            if not (word.is_form_of(_NEUTRAL_SAYING) and _credited(both, at)):
+            credited = word.is_form_of(_NEUTRAL_SAYING) and _credited(both, at)
+            if not credited and not made_active(both, at - 1):
                 yield Fault(Kind.DROPS, word.text)
         elif word.is_content and word.key in names and word.label != "VP" and not word.swapped:
             kept = both.new[both.places[at]]

@@ -48,7 +48,7 @@ def _is_trivial(both: Alignment) -> Iterator[Fault]:
     )
     if new == old:
         yield Fault(Kind.UNCHANGED)
-    elif {"say", "says"} & {*new} - {*old}:
+    elif {"say", "says", "finds"} & {*new} - {*old}:
         return  # "…, sources say" spells out a wire's "-sources"
     elif any(new[:at] + new[at + 1 :] == old for at in range(len(new))):
         yield Fault(Kind.ONE_WORD)
@@ -84,7 +84,8 @@ def _lacks_main_clause(both: Alignment) -> bool:
 def _empty_promises(both: Alignment, summary: Sequence[Word]) -> Iterator[Fault]:
     """An added "Why" needs a reason in the headline or its summary, and "How" a way."""
     old, new = ([word.key for word in words] for words in (both.old, both.new))
-    told = {*old, *(word.key for word in summary)}
+    story = [*old, *(word.key for word in summary)]
+    told = {*story, *("using" for a, b in pairwise(story) if a == "by" and b.endswith("ing"))}
     for word, signs in (("why", REASONS), ("how", WAYS)):
         instructs = ("how", "to") in pairwise(new)  # `fact_faults` judges that
         if word in new and word not in old and told.isdisjoint(signs) and not instructs:

@@ -48,6 +48,18 @@ def _between(both: Alignment, first: int, second: int) -> set[str]:
     return {word.key for word in both.new[start + 1 : end]}
 
 
+def made_active(both: Alignment, verb: int) -> bool:
+    """Whether "A is fined by B" became "B fines A"."""
+    if verb not in both.places or [word.key for word in both.old[verb + 1 : verb + 2]] != ["by"]:
+        return False
+    subject, agent = both.old_neighbour(verb, -1), both.old_neighbour(verb, 1)
+    if subject is None or agent is None or verb + 1 in both.places:
+        return False
+    place = both.places[verb]
+    is_active = both.new[place - 1].key not in BE
+    return is_active and both.places[agent] < place < both.places[subject]
+
+
 def _swapped(both: Alignment, verb: int) -> bool:
     doers, done_to = _side(both, verb, -1), _side(both, verb, 1)
     left, right = both.new_neighbour(verb, -1), both.new_neighbour(verb, 1)
@@ -108,7 +120,7 @@ def _changes_cause(both: Alignment) -> bool:
 
 def role_faults(both: Alignment) -> Iterator[Fault]:
     for verb in _main_verbs(both):
-        if _swapped(both, verb):
+        if _swapped(both, verb) and not made_active(both, verb):
             yield Fault(Kind.ROLES, both.old[verb].text)
         if _retimed(both, verb):
             yield Fault(Kind.TENSE, both.old[verb].text)

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from .guard_attribution import trailing_credit
 from .guard_faults import Fault, Kind
+from .guard_roles import made_active
 from .text_lexicon import (
     BINDERS,
     CLAIMS,
@@ -16,6 +17,7 @@ from .text_lexicon import (
     PREPOSITIONS,
     QUALIFIERS,
     SAYING,
+    TIMES,
 )
 from .text_words import Alignment, Word, without
 
@@ -87,7 +89,7 @@ def _needed_phrases(both: Alignment, phrases: list[list[int]]) -> Iterator[list[
             for side in (earlier, later)
         )
         if first.label == "NP":
-            free = _governor(words, phrase[0]) is None
+            free = _governor(words, phrase[0]) is None and words[phrase[-1]].key not in TIMES
             is_subject = not earlier or (free and after and after[0].label == "VP")
             is_object = before and (
                 before[-1].key in BINDERS or (free and before[-1].label == "VP")
@@ -96,7 +98,7 @@ def _needed_phrases(both: Alignment, phrases: list[list[int]]) -> Iterator[list[
         else:
             leads_on = after and (first.label in ("VP", "SBAR") or first.key in BINDERS)
             needed = phrase == verb or leads_on or (first.label == "PRT" and before)
-        if needed:
+        if needed and not made_active(both, phrase[0] - 1):
             yield phrase
 
 
@@ -105,9 +107,12 @@ def _scope_of_ranks(both: Alignment) -> Iterator[int]:
     for at in both.places:
         word = both.old[at]
         if word.key in _RANKS or re.fullmatch(r"\w{3,}(?<![tuwrv])est|\w+[sg]t?est", word.key):
-            for place, other in enumerate(both.old):
-                if other.chunk == word.chunk or (place > at and other.clause == word.clause):
-                    yield place
+            yield from (i for i, other in enumerate(both.old) if other.chunk == word.chunk)
+            for place, other in enumerate(both.old[at:], at):
+                is_verb = other.label == "VP" and "to" not in (other.key, both.old[place - 1].key)
+                if is_verb or other.clause != word.clause:
+                    break
+                yield place
 
 
 def shortening_faults(both: Alignment, names: Collection[str]) -> list[Fault]:
@@ -128,7 +133,8 @@ def shortening_faults(both: Alignment, names: Collection[str]) -> list[Fault]:
 def dropped_places(both: Alignment) -> list[range]:
     """Each stretch of the source that is gone, with the preposition that led into it."""
     stretches = []
-    for stays, group in groupby(range(len(both.old)), both.places.__contains__):
+    kept = {*both.places, *(at + 1 for at in both.places if made_active(both, at))}
+    for stays, group in groupby(range(len(both.old)), kept.__contains__):
         places = list(group)
         content = [at for at in places if both.old[at].is_content]
         if content and not stays:

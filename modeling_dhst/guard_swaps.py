@@ -14,7 +14,7 @@ from .text_words import Alignment, Word, read_words
 class Swap:
     old: tuple[str, ...]
     new: tuple[str, ...]
-    label: str | None  # the chunk that the old word must be in
+    label: str | None  # the kind of chunk in which it holds
 
 
 def _keys(phrase: str) -> tuple[str, ...]:
@@ -51,14 +51,18 @@ def _possible_swaps(both: Alignment) -> Iterator[tuple[range, range]]:
         swaps = [swap for form in forms for swap in _swaps_by_first_word().get(form, ())]
         for swap in sorted(swaps, key=lambda swap: -len(swap.old) - len(swap.new)):
             old = range(at, at + len(swap.old))
-            if swap.label not in (None, word.label) or not _reads(both.old, at, swap.old):
+            if not _reads(both.old, at, swap.old):
                 continue
             if all(i in both.places or not both.old[i].is_content for i in old):
                 continue
             free = kept - {both.places.get(i) for i in old}
             for place in range(len(both.new)):
                 new = range(place, place + len(swap.new))
-                if _reads(both.new, place, swap.new) and free.isdisjoint(new):
+                # The chunker often misses a rare verb such as "inks", but not the word for it.
+                fits = swap.label in (None, word.label) or (
+                    at and swap.label == both.new[place].label
+                )
+                if fits and _reads(both.new, place, swap.new) and free.isdisjoint(new):
                     yield old, new
 
 

@@ -44,7 +44,8 @@ INFORMANTS = _set("source study survey poll analyst")
 SPEAKERS = _set(
     "report paper newspaper media magazine agency data memo draft filing document police official "
     "minister ministry regulator executive exec chief chairman president expert scientist "
-    "researcher investigator auditor lawyer judge court union group watchdog"
+    "researcher investigator auditor lawyer judge court union group watchdog "
+    "army navy military activist sheriff prosecutor diplomat doctor witness lawmaker senator aide"
 )
 NUMBER_WORDS = _set("one two three four five six seven eight nine ten twelve dozen hundred half")
 STATES = _set("want need know own seem believe include contain belong prefer exist deserve")
@@ -67,6 +68,7 @@ QUALIFIERS = _set(
 REASONS = _set("because due citing cited cites blame blames blamed blaming thanks reason why")
 WAYS = _set("using via method technique how")
 WEEKDAYS = _set("monday tuesday wednesday thursday friday saturday sunday yesterday today")
+TIMES = WEEKDAYS | _set("tonight tomorrow overnight week weekend month year yr")
 COMPANY_SUFFIXES = _set("inc corp co ltd plc")
 GRAVE = _set(
     "die dead deadly kill murder fatal fatality suicide massacre manslaughter homicide rape abuse "

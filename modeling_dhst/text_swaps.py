@@ -3,7 +3,7 @@
 "a > b, c" lets a become b or c, in any of their forms. "a = b" goes both ways.
 """
 
-# Only where the chunker reads the first word as a verb: "downs" is "beats", but "down" need not be.
+# Only as verbs: "downs" is "beats", but "down" need not be.
 VERBS = """
 acquire > buy; purchase > buy; divest > sell; mull > consider, weigh; eye > consider; ink > sign;
 nix > reject, scrap; axe > cut, scrap; ax > cut, scrap; up > raise; ok > approve; okay > approve;

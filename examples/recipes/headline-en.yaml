@@ -1,4 +1,4 @@
-# The starter `headline-en`: a few minutes on a GPU. `make starters` runs it on two CPU ranks.
+# A D-HST model that learns summary details, swaps and shortening: a few minutes on a GPU.
 # The Reddit titles (umbrae/reddit-top-2.5-million, PDDL) give the style bias, and no pairs.
 data:
   - datasets_scripts/corpus/headlines/edited_business.jsonl
@@ -12,8 +12,8 @@ output_dir: runs/headline-en
 save_adapter: true
 lora_rank: 32
 learning_rate: 8.0e-4
-batch_size: 64
-steps: 1000
+batch_size: 32  # for each of two ranks; on one GPU, 64
+steps: 900
 evaluations: 1
 max_validation: 100
 predictor_share: 0.1

@@ -26,6 +26,7 @@ def kinds(source, rewrite, summary="", shorten=False):
     ("source", "rewrite"),
     [
         (DEAL, "Norvane is buying Pellix"),
+        ("Norvane is fined by court", "Court fines Norvane"),
         ("Govt mulls fuel tax hike", "Government weighs fuel tax rise"),
         ("Norvane Q3 profit falls", "Norvane third-quarter profit falls"),
         ("Study: coffee may lower risk", "Coffee may lower risk, study finds"),
@@ -41,6 +42,8 @@ def test_a_swap_from_the_table_passes(source, rewrite):
         (DEAL, "Norvane is selling Pellix", Kind.DROPS),
         (DEAL, "Norvane bought Pellix", Kind.TENSE),
         (DEAL, "Pellix is buying Norvane", Kind.ROLES),
+        ("Norvane is fined by court", "Norvane fines court", Kind.DROPS),
+        ("Norvane is fined by court", "Court is fined Norvane", Kind.DROPS),
         ("Norvane acquires Pellix", "Norvane is buying Pellix", Kind.TENSE),
         ("Blast kills five in Lima", "Criticizes kills five in Lima", Kind.DROPS),
         ("Govt mulls tax hike", "Government raises tax", Kind.DROPS),
