@@ -8,6 +8,7 @@ import re
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from .text_lexicon import words
 from .text_mentions import mentions, occurrences
 from .text_pairs import USE, Pair, attribute_name, benefit_subject
 
@@ -37,6 +38,7 @@ def features(
 ) -> dict[str, float]:
     pieces, spans = frame(text, pairs), mentions(text, pairs)
     own_words = [piece for piece in pieces if piece.isalpha()]
+    given = set(words(" ".join(value for _, value in pairs)))
     slots = [piece for piece in pieces if piece.startswith("<")]
     found = {
         "mean log-probability": sum(log_probs) / max(len(log_probs), 1),
@@ -46,6 +48,7 @@ def features(
         "values": len(slots) / 5,
         "own words": len(own_words) / 10,
         "repeated words": (len(own_words) - len(set(own_words))) / 3,
+        "words of values": sum(word in given for word in own_words if len(word) > 4),
         "sentences": sum(piece in ".!?" for piece in pieces) / 3,
     }
     padded = ["^", *pieces, "$"]

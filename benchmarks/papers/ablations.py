@@ -29,7 +29,7 @@ def _run(ablation: str | None, name: str, space: Workspace) -> Result:
         data=[space.write_rows(f"{name}-data", biased)],
         start=space.bart(shallow=True, texts=spelt(splits()["train"], splits()["test"])),
         ablation=ablation,
-        model=NO_DROPOUT | {"style_layers": 1, "centre_distance": "sum"},
+        model=NO_DROPOUT | {"style_layers": 1},
         steps=_STEPS,
         pseudo_start=0.4,
         pseudo_every=5,

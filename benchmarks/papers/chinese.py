@@ -117,7 +117,7 @@ def _run(space: Workspace) -> Result:
         "chinese-data", [*space.few(rows, 60), *space.few(list(_reviews(space, formal)), 60)]
     )
     settings: Result = {
-        "model": NO_DROPOUT | {"style_layers": 1, "centre_distance": "sum"},
+        "model": NO_DROPOUT | {"style_layers": 1},
         "per_style": 4,
         "swap_rate": 0,
         "pseudo_every": 200,

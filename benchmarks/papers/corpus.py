@@ -5,7 +5,6 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Any
 
-import tonewright
 from datasets_scripts.product_copy.samples import CORPUS
 from datasets_scripts.product_copy.triplets import Triplet, by_style
 from datasets_scripts.styled2t_dataset import load_triplets
@@ -63,16 +62,12 @@ def _ours(
     space: Workspace, rows: list[Triplet], guard: bool, strength: float = 1
 ) -> tuple[Callable[[], list[str]], Result]:
     settings: Result = {"per_style": BATCH_SIZE // 4, "steps": STEPS}
-    settings["model"] = NO_DROPOUT | {"centre_distance": "sum"}
+    settings["model"] = NO_DROPOUT
     pipe, budget = space.train(
         "styled2t", "corpus-ours", data=[FILE], start=_start(space), **settings
     )
     pipe.model.config.style_strength = strength
     return partial(_guarded if guard else written, pipe, rows), budget
-
-
-def _starter(space: Workspace, rows: list[Triplet]) -> tuple[Callable[[], list[str]], Result]:
-    return partial(_guarded, tonewright.load("copy-en", "fast"), rows), {}
 
 
 def _paper(space: Workspace, rows: list[Triplet]) -> tuple[Callable[[], list[str]], Result]:
@@ -178,7 +173,6 @@ _SYSTEMS: dict[str, System] = {
     "write-then-restyle": _two_stages,
     "prompted": _prompted,
     "template": _template,
-    "starter": _starter,
     "references": lambda space, rows: (lambda: [row.target for row in rows], {}),
 }
 JOBS: dict[str, Job] = {f"corpus/{name}": partial(_run, name, s) for name, s in _SYSTEMS.items()}

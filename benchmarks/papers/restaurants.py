@@ -165,7 +165,7 @@ def _personage_model(
         "personage",
         data=[_training_file(space, "personage-data", space.few(train, 200))],
         start=space.bart(shallow=True, texts=spelt(train, test)),
-        model=NO_DROPOUT | {"style_layers": 1, "centre_distance": "sum"},
+        model=NO_DROPOUT | {"style_layers": 1},
         steps=1500,
     )
     if not longer:
