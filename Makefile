@@ -41,4 +41,5 @@ bench: install
 starters: install
 	$(TWO_RANKS) examples/run_styled2t.py examples/recipes/copy-en.yaml --resume
 	$(TWO_RANKS) examples/run_dhst.py examples/recipes/headline-en.yaml --resume
+	$(BIN)/python -m tonewright.training.dhst_ranker fit datasets_scripts/corpus/rankings/headlines.jsonl --model runs/headline-en
 	cp -r runs/copy-en runs/headline-en tonewright/starters/

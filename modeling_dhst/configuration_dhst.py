@@ -45,8 +45,8 @@ class DHSTConfig(BartConfig):
             hesitated [False].
         ranker: An encoder whose BERTScore alone picks the best candidate. Without one,
             `ranking_weights` do ["FacebookAI/roberta-base"].
-        ranking_weights: The learned ranker: a weight for each feature of a candidate. Without
-            them, the likeliest text wins.
+        ranking_weights: The learned ranker: a weight for each feature of a candidate. With them,
+            rules add candidates of their own. Without them, the likeliest text wins.
         guard: The pipeline rejects candidates that change the facts [False].
         min_score: The guard also rejects what that ranker scores lower. The source scores 0.
     """

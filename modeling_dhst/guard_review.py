@@ -117,7 +117,7 @@ def review(
     typed = Alignment.of(old, new)
     whole, swaps = with_swaps(typed)
     both, faults, dropped = whole, [], []
-    if detail := _best_detail(whole, lede, rules):
+    if detail := None if shorten else _best_detail(whole, lede, rules):
         both, faults = detail.removed(), detail_faults(detail)
     elif shorten:
         both, faults = without_dropped(whole), shortening_faults(whole, names)

@@ -9,8 +9,10 @@ from .guard_faults import Fault, Kind
 from .guard_roles import made_active
 from .text_lexicon import (
     BINDERS,
+    CAUSES,
     CLAIMS,
     COMPANY_SUFFIXES,
+    FILLERS,
     HEDGES,
     INFORMANTS,
     NEGATIONS,
@@ -21,6 +23,7 @@ from .text_lexicon import (
 )
 from .text_words import Alignment, Word, without
 
+_DENIALS = frozenset("ban bar outlaw prohibit deny refuse stop halt suspend".split())
 _RANKS = frozenset("first second third last only record best worst most least top".split())
 
 
@@ -57,7 +60,7 @@ def _needed_in_phrase(both: Alignment, phrase: list[int], names: Collection[str]
     yield next((at for at in reversed(phrase) if words[at].key not in COMPANY_SUFFIXES), phrase[0])
     for at in phrase:
         word, after = words[at], words[at + 1 : at + 2]
-        if word.key in QUALIFIERS and (word.key != "new" or word.key in names):
+        if word.key in QUALIFIERS and (word.key != "new" or any(w.key in names for w in after)):
             yield at
         if word.label == "VP" and not word.key.endswith("ly"):
             yield at
@@ -115,9 +118,21 @@ def _scope_of_ranks(both: Alignment) -> Iterator[int]:
                 yield place
 
 
+def _scope_of_denials(both: Alignment) -> Iterator[int]:
+    """Without "in schools", "bans phones in schools" would claim more. A cause may still go."""
+    for at in both.places:
+        word = both.old[at]
+        if word.key in NEGATIONS or (word.label == "VP" and word.is_form_of(_DENIALS)):
+            for place, other in enumerate(both.old[at:], at):
+                if other.clause != word.clause or other.key in CAUSES | {"as", "over"}:
+                    break
+                if other.key not in FILLERS:
+                    yield place
+
+
 def shortening_faults(both: Alignment, names: Collection[str]) -> list[Fault]:
     words, phrases = both.old, _phrases(both.old)
-    needed = {*_always_needed(words), *_scope_of_ranks(both)}
+    needed = {*_always_needed(words), *_scope_of_ranks(both), *_scope_of_denials(both)}
     needed.update(at for phrase in _needed_phrases(both, phrases) for at in phrase)
     moved = []
     for phrase in phrases:

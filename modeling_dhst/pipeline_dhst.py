@@ -3,29 +3,28 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cache
 from os import PathLike
 from typing import Any
 
 import torch
 from torch import Tensor
 from transformers import Pipeline
+from transformers.utils import logging
 
-from .bertscore import BertScorer
-from .categories import ANY, fits
+from .categories import ANY
 from .decoding_branches import Draft, Step, branches
-from .guard_faults import Fault, Kind
+from .pipeline_choosing import Chooser, named_ranker
 from .pipeline_options import Options as _Options
 from .pipeline_stories import Story, read_story
 from .processing_dhst import CUT_STEP, DHSTProcessor
-from .ranking_choice import Candidate, learned_score, mend_articles, sample_categories
+from .ranking_choice import Candidate, sample_categories
 from .ranking_clicks import ClickRanker
-from .text_clutter import drop_clutter, tidy_summary
+from .text_clutter import tidy_summary
 
 _BATCH_SIZE = 12  # headlines, each with all its candidates
 _ROOM = 20  # tokens that a rewrite may have more than its source
 _DEEPER_CUTS = (0, 1, 2, 4)  # steps beyond the cut that is needed
-_named_ranker = cache(BertScorer)
+_logger: Any = logging.get_logger("transformers.dhst")
 
 
 @dataclass(frozen=True)
@@ -80,11 +79,14 @@ class DHSTPipeline(Pipeline):
             self.processor.structure_id(options.structure)
         if options.ranker:
             try:
-                _named_ranker(options.ranker)
+                named_ranker(options.ranker)
             except OSError as error:
                 raise ValueError(f"The ranker {options.ranker} could not be loaded.") from error
         alone = isinstance(inputs, str | Mapping)
         stories = self.preprocess([inputs] if alone else inputs, options)
+        uses_summaries = self.processor.reads_summaries or self.model.config.ranking_weights
+        if not uses_summaries and any(story.summary for story in stories):
+            _logger.warning_once("This model was not trained to use summaries, so it ignores them.")
         waiting = [story for story in stories if not story.left_because]
         waiting.sort(key=lambda story: len(story.headline + tidy_summary(story.summary)))
         size = batch_size or self._batch_size or _BATCH_SIZE
@@ -137,11 +139,13 @@ class DHSTPipeline(Pipeline):
             for own in ([draft for draft in drafts if draft.row in own] for own in rows):
                 forks += branches(own, count - len(own), end)
             drafts += self._finish(inputs, forks, options)
+        chooser = Chooser(self.processor, self.model.config, options)
         for draft in drafts:
-            self._add(inputs[draft.row], draft, options)
+            chooser.add_decoded(inputs[draft.row].story, draft, inputs[draft.row].cut > 0)
         self._put_on_one_scale(inputs, [c for story in stories for c in story.candidates])
         for story in stories:
-            self._rank(story, options)
+            chooser.add_edits(story)
+            chooser.rank(story)
 
     def _first_drafts(
         self, inputs: list[_Input], rows: list[int], count: int, options: _Options
@@ -219,10 +223,10 @@ class DHSTPipeline(Pipeline):
     def _put_on_one_scale(self, inputs: list[_Input], candidates: list[Candidate]) -> None:
         """A text is likelier under its own structure, so all are scored under "any structure"."""
         known = self.processor.structures
-        others = [c for c in candidates if c.asked != ANY and not c.rejected]
+        others = [c for c in candidates if c.draft and c.asked != ANY and not c.rejected]
         if ANY not in known or not others:
             return
-        drafts = [replace(c.draft, category=known.index(ANY)) for c in others]
+        drafts = [replace(c.draft, category=known.index(ANY)) for c in others if c.draft]
         ids = [torch.tensor(self._start + draft.ids, device=self.device) for draft in drafts]
         sequences = torch.nn.utils.rnn.pad_sequence(ids, True, self.model.config.pad_token_id)
         for c, steps in zip(
@@ -230,85 +234,8 @@ class DHSTPipeline(Pipeline):
         ):
             c.logs = [step.log for step in steps[: len(c.logs)]]
 
-    def _add(self, given: _Input, draft: Draft, options: _Options) -> None:
-        story, processor = given.story, self.processor
-        written = processor.decode(draft.ids, skip_special_tokens=True)
-        written = mend_articles(written, story.headline)
-        text = self._cased(written, story, options)
-        if any(text == other.text for other in story.candidates):
-            return
-        review = processor.review(story.headline, written, story.summary, given.cut > 0)
-        asked, structure = processor.structures[draft.category], processor.structure_of(text)
-        logs = [step.log for step in draft.steps]
-        candidate = Candidate(text, asked, structure, draft, review, logs)
-        if options.guard:
-            candidate.rejected += review.faults
-        if options.guard and options.structure and not fits(structure, asked):
-            candidate.rejected.append(Fault(Kind.STRUCTURE, structure))
-        if story.room is not None and len(text) > story.room:
-            candidate.rejected.append(Fault(Kind.LENGTH, f"{options.max_chars} characters"))
-        candidate.rejected += [Fault(Kind.BANNED, phrase) for phrase in options.banned(text)]
-        ended = draft.ids[-1:] == [self.model.config.eos_token_id]
-        if not ended or not text or len(draft.ids) + 2 >= processor.max_length:
-            candidate.rejected.append(Fault(Kind.UNFINISHED))
-        story.candidates.append(candidate)
-
-    def _cased(self, text: str, story: Story, options: _Options) -> str:
-        if options.case == "sentence":
-            return self.processor.casing.sentence(text, story.headline, tidy_summary(story.summary))
-        titled = options.case == "title" or self.processor.title_case
-        return self.processor.casing.title(text) if titled else text
-
-    def _rank(self, story: Story, options: _Options) -> None:
-        """Score the candidates that passed, and put the best first."""
-        passed = [candidate for candidate in story.candidates if not candidate.rejected]
-        if options.ranker and passed:
-            sources = [self.processor.tidy(story.headline)] * len(passed)
-            scores = _named_ranker(options.ranker)([c.text for c in passed], sources)
-        else:
-            scores = [learned_score(c, self.model.config.ranking_weights) for c in passed]
-        floor = options.min_score if options.guard and not options.ranker else None
-        for candidate, score in zip(passed, scores, strict=True):
-            candidate.score = round(score, 4)
-            if floor is not None and score < floor:
-                candidate.rejected.append(Fault(Kind.LOW_SCORE))
-        story.candidates.sort(key=lambda c: (len(c.rejected), c.score is None, -(c.score or 0)))
-        if clicks := options.clicks:
-            story.candidates.sort(
-                key=lambda c: (True, 0) if c.rejected else (False, -clicks([c.text])[0])
-            )
-
     def postprocess(self, story: Story, options: _Options) -> dict[str, Any]:
-        passed = [candidate for candidate in story.candidates if not candidate.rejected]
-        plain, dropped = self._cased(story.headline, story, options), story.dropped
-        if story.left_because:
-            text, warnings, dropped = story.source, [story.left_because], []
-        elif passed:
-            text, warnings = passed[0].text + story.suffix, list(map(str, passed[0].review.faults))
-            dropped = [*passed[0].review.dropped, *dropped]
-        else:
-            closest = story.candidates[0].rejected[0]
-            text = plain + story.suffix
-            warnings = [f"no rewrite passed the checks; the closest {closest}"]
-        if dropped:
-            warnings.append(f"shortened by dropping: {'; '.join(dropped)}")
-        if options.max_chars and len(text) > options.max_chars:
-            warnings.append(f"the source is longer than {options.max_chars} characters")
-        result = {
-            "source": story.source,
-            "text": text,
-            "structure": self.processor.structure_of(drop_clutter(text.removesuffix(story.suffix))),
-            "changed": bool(dropped) or (bool(passed) and passed[0].text != plain),
-            "warnings": warnings,
-        }
-        if options.max_chars:
-            result["dropped"] = dropped
-        if options.alternatives:
-            others = passed[1 : 1 + options.alternatives]
-            result["alternatives"] = [candidate.text + story.suffix for candidate in others]
-        if options.explain:
-            result["candidates"] = [candidate.explained() for candidate in story.candidates]
-        return result
+        return Chooser(self.processor, self.model.config, options).result(story)
 
     def save_pretrained(self, save_directory: Any, **kwargs: Any) -> None:
         """Write a full folder: weights, processor, chunker and code."""

@@ -18,6 +18,7 @@ from .guard_review import Review, Rules, review
 from .structures import Tagger, structure
 from .text_casing import Casing
 from .text_clutter import drop_clutter, tidy_summary
+from .text_words import Word, read_words
 
 IGNORE = -100
 CUT_STEP = 4  # characters: a cut is rounded up to a multiple of this
@@ -171,6 +172,9 @@ class DHSTProcessor(ProcessorMixin):
 
     def structure_of(self, text: str) -> str:
         return structure(text, self.chunker or self._stored_chunker)
+
+    def words(self, text: str) -> Sequence[Word]:
+        return read_words(text, self.chunker or self._stored_chunker)
 
     def review(self, source: str, rewrite: str, summary: str = "", shorten: bool = False) -> Review:
         """The guard's findings on a rewrite of this source."""

@@ -13,7 +13,8 @@ from .guard_faults import Fault
 from .guard_review import Review
 
 # For a model with no ranker of its own: the likeliest text wins, whatever word it opens with.
-_UNLEARNED = {"rewritten": 0.9, "first_token": 0.15, "other_tokens": 0.6}
+_UNLEARNED = {"decoded": 0.9, "first_token": 0.15, "other_tokens": 0.6, "dropped_words": -0.1}
+UNLEARNED_FLOOR = -0.5  # on that scale, a text that scores less seldom reads well
 _BEFORE_VOWEL = re.compile(
     r"(?<!\S)([Aa]) ((?:[AIai]|[Oo](?!ne\b|nce)|[Ee](?!u)|[Uu][b-mp-z]{2}|[Uu]n[a-hj-z]"
     r"|[FHLMNRSX][A-Z]{1,2}\b|8|1[18]\b)\w*)"  # and "an FCC vote", "an 8-month low"
@@ -25,9 +26,9 @@ class Candidate:
     text: str
     asked: str  # the category that it was decoded from
     structure: str
-    draft: Draft
     review: Review
-    logs: list[float]  # the log-probability of each token
+    draft: Draft | None = None  # None if rules wrote it
+    logs: list[float] = field(default_factory=list)  # the log-probability of each token
     rejected: list[Fault] = field(default_factory=list)
     score: float | None = None
 
@@ -39,8 +40,10 @@ class Candidate:
 
 def all_features(review: Review, logs: Sequence[float]) -> dict[str, float]:
     """The unchanged source has none of them, and so scores 0."""
-    likelihood = {"first_token": logs[0], "other_tokens": sum(logs[1:]), "worst_token": min(logs)}
-    return review.features | likelihood | {"rewritten": 1.0}
+    if not logs:
+        return review.features | {"by_rule": 1.0}
+    likelihood = {"first_token": logs[0], "other_tokens": sum(logs[1:])}
+    return review.features | likelihood | {"decoded": 1.0}
 
 
 def mend_articles(text: str, source: str) -> str:

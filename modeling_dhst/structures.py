@@ -16,7 +16,7 @@ _NUMBER_WORDS = frozenset(
     "sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty "
     "ninety".split()
 )
-_QUOTES = str.maketrans("’‘ʼ“”„", "'''\"\"\"")
+QUOTES = str.maketrans("’‘ʼ“”„", "'''\"\"\"")
 _LETTER = r"[\w\u0300-\u036f]"
 _WORD = re.compile(
     rf"""
@@ -47,7 +47,7 @@ class Chunk:
 
 def split_words(text: str) -> list[str]:
     """Split as CoNLL-2000 does: punctuation, "$", "%", "'s" and "n't" stand alone."""
-    found = _WORD.findall(_INVISIBLE.sub("", text).translate(_QUOTES))
+    found = _WORD.findall(_INVISIBLE.sub("", text).translate(QUOTES))
     return [part for word in found for part in _CLITIC.split(word) if part]
 
 

@@ -43,6 +43,7 @@ _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\ufeff]")
 
 _DATELINE = re.compile(
     rf"^(?:{_DOMAIN}|[A-Z][\w.,'/]*(?: [A-Z\d:][\w.,'/]*){{0,5}})? ?(?:--|[-–—] )\s*"
+    r"|^[A-Z]{4,}(?: [A-Z]+)*(?:, [\w. ]{1,14})?: "
 )
 _BRACKETED = re.compile(r" ?\([^()]*\)")
 _FEWEST_STORY_WORDS, _MOST_SUMMARY_WORDS = 3, 42

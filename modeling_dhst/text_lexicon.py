@@ -65,10 +65,26 @@ QUALIFIERS = _set(
     "nearly almost roughly around least half some few new north south east west northern united "
     "saudi hong los san sri costa puerto"
 )
+CAUSES = _set("because following after despite amid")
 REASONS = _set("because due citing cited cites blame blames blamed blaming thanks reason why")
 WAYS = _set("using via method technique how")
 WEEKDAYS = _set("monday tuesday wednesday thursday friday saturday sunday yesterday today")
+MONTHS = _set(
+    "january february march april may june july august september october november december jan "
+    "feb aug sept oct nov dec"
+)
 TIMES = WEEKDAYS | _set("tonight tomorrow overnight week weekend month year yr")
+FILLERS = _set(
+    "new officially formally successfully finally completely effectively currently now also just "
+    "major massive huge giant veteran famous popular controversial latest upcoming local"
+)
+TITLES = _set(
+    "president minister pm governor senator mayor chancellor secretary chief ceo leader judge "
+    "coach manager actor actress singer author director chairman general justice candidate "
+    "lawyer official officer player star striker bishop founder writer artist musician"
+)
+# Verbs that are unfinished with an object alone: "putting jobs" needs its "at risk".
+TWO_PART_VERBS = _set("put leave make call bring keep give move send take turn order force")
 COMPANY_SUFFIXES = _set("inc corp co ltd plc")
 GRAVE = _set(
     "die dead deadly kill murder fatal fatality suicide massacre manslaughter homicide rape abuse "

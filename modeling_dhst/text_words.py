@@ -3,8 +3,9 @@
 import re
 from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from .structures import Tagger, chunks
+from .structures import QUOTES, Tagger, chunks
 from .text_lexicon import FUNCTION_WORDS, NUMBER_WORDS, POSSIBLE
 from .text_stems import bases
 
@@ -25,6 +26,8 @@ class Word:
     chunk: int
     clause: int
     joined: bool  # to the word before, as the 3 of GPT-3
+    start: int  # of its characters in the text
+    end: int
     swapped: bool = False  # `key` is the rewrite's word for `text`
 
     @property
@@ -53,9 +56,10 @@ class Word:
         return hedges or other.is_form_of(bases(self.key))
 
 
-def read_words(text: str, tagger: Tagger | None = None) -> list[Word]:
+@lru_cache(maxsize=64)  # a source and its summary are read for each of their candidates
+def read_words(text: str, tagger: Tagger | None = None) -> Sequence[Word]:
     words: list[Word] = []
-    clause = 0
+    clause, end, typed = 0, 0, text.translate(QUOTES)
     text = re.sub(r"(?i)\b(can)(not)\b", r"\1 \2", text)
     text = re.sub(r"(?<=\s)-(?=[^\W\d])", "- ", text)  # as in "… -sources"
     for number, chunk in enumerate(chunks(text, tagger)):
@@ -64,9 +68,11 @@ def read_words(text: str, tagger: Tagger | None = None) -> list[Word]:
             pieces = [token] if whole else _PIECE.findall(re.sub(r"(?<=\w)\.$", "", token))
             for place, piece in enumerate(pieces):
                 key = _key(piece, words)
-                words.append(Word(piece, key, chunk.label, number, clause, place > 0))
+                start = max(typed.find(piece, end), end)
+                end = start + len(piece) + ("." in piece[:-1] and token.endswith("."))  # U.S.
+                words.append(Word(piece, key, chunk.label, number, clause, place > 0, start, end))
             clause += token in _CLAUSE_ENDS
-    return words
+    return tuple(words)
 
 
 def without(words: Sequence[Word], places: Container[int]) -> list[Word]:

@@ -5,7 +5,7 @@ import re
 import shlex
 
 import pytest
-from conftest import ROOT
+from conftest import ROOT, write_jsonl
 
 import tonewright
 from tonewright.cli import main
@@ -40,6 +40,26 @@ def test_a_reference_picks_the_voice_and_a_plan_the_order(describe):
     first, second = (describe(product, plan=plan)["text"] for plan in ([0, 1, 2], [0, 2, 1]))
     assert first.index("1.7 L") < first.index("steel")
     assert second.index("1.7 L") > second.index("steel")
+
+
+def test_the_headline_command_reads_summaries_and_shortens(tmp_path, capsys):
+    def run(*options):
+        assert main(["headline", str(path), *options]) == 0
+        return [json.loads(line) for line in capsys.readouterr().out.splitlines()]
+
+    long = "Kestle opens battery factory in Wales after a year of strong orders"
+    rows = [
+        {"title": "Fen recalls heaters", "lede": "Fen recalled 4,000 heaters."},
+        {"title": long},
+    ]
+    path = write_jsonl(tmp_path / "news.jsonl", rows)
+    assert run()[0]["text"] == run("--summary", "lede")[0]["text"] == "Fen Recalls 4,000 Heaters"
+    assert "4,000" not in run("--no-summary")[0]["text"]
+    short = run("--max-chars", "60")[1]
+    assert len(short["text"]) <= 60
+    assert short["text"].startswith("Kestle Opens Battery Factory")
+    assert short["dropped"]
+    assert all(f" {gone.lower()} " not in f"{short['text'].lower()} " for gone in short["dropped"])
 
 
 def test_the_readme_shows_real_output(capsys, monkeypatch):

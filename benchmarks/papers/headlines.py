@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 import tonewright
-from benchmarks.starter_headline import facts_kept
 from datasets_scripts.dhst_dataset import load_rewrites
 from datasets_scripts.headlines.rewrites import PairSettings, Rewrite
 from datasets_scripts.headlines.style_corpus import CORPUS, read_examples
@@ -30,6 +29,23 @@ _SWEPT = 200  # headlines for each γ
 _RATED = 40  # texts that are kept with the result, for blind reading
 Rewriter = Callable[[Sequence[str]], list[str]]
 System = Callable[[Workspace], tuple[Rewriter, Result]]
+
+
+def facts_kept(source: str, text: str) -> bool:
+    """A plain check that shares no code with the guard.
+
+    Names are the capitalised words of a sentence-case source, and words with inner capitals.
+    """
+    numbers, negation = r"\d+(?:[.,]\d+)*", r"(?i)\b(?:not|no|never|without|cannot)\b|n['’]t\b"
+    spelt = re.findall(r"\w+", source)
+    sentence_case = sum(word.islower() and len(word) > 3 for word in spelt) >= 2
+    names = [word for word in spelt[1:] if word[0].isupper() and sentence_case and len(word) > 3]
+    names += [word for word in spelt if word[1:] != word[1:].lower()]
+    return (
+        sorted(re.findall(numbers, source)) == sorted(re.findall(numbers, text))
+        and len(re.findall(negation, source)) == len(re.findall(negation, text))
+        and {name.lower() for name in names} <= set(re.findall(r"\w+", text.lower()))
+    )
 
 
 def _titles(space: Workspace) -> list[str]:

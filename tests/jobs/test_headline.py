@@ -74,7 +74,7 @@ def test_a_low_score_is_rejected(rewrite):
 
 
 def test_the_ranker_s_weights_give_the_score(rewrite):
-    rewrite.model.config.ranking_weights = {"rewritten": 2.0, "characters": -1.0}
+    rewrite.model.config.ranking_weights = {"decoded": 2.0, "characters": -1.0}
     assert rewrite(SOURCE, explain=True)["candidates"][0]["score"] == 2 - len(WHY) / 50
 
 
@@ -111,7 +111,7 @@ def test_a_model_that_never_read_a_summary_ignores_it(rewrite):
         {"clicks": ROOT / "tests/released/1/clicks.safetensors"},
         {"num_beams": 2},
         {"config": {"varied_openings": False, "structure_temperature": 1.0}},
-        {"config": {"ranking_weights": {"rewritten": -1.0}, "min_score": 0.0}},
+        {"config": {"ranking_weights": {"decoded": -1.0}, "min_score": 0.5}},
     ],
     ids=lambda options: " ".join(options),
 )

@@ -19,6 +19,7 @@ from modeling_dhst.guard_faults import Kind
 from modeling_dhst.guard_review import Rules, review
 from modeling_dhst.modeling_dhst import DHSTModel
 from modeling_dhst.processing_dhst import DHSTProcessor
+from modeling_dhst.ranking_choice import UNLEARNED_FLOOR
 from modeling_dhst.text_lexicon import BINDERS, BINDING_VERBS
 from modeling_dhst.text_stems import bases
 from tonewright_io.errors import InputError
@@ -98,6 +99,8 @@ def _starting_model(recipe: DHSTRecipe, rows: list[Rewrite]) -> Opened:
     bias = style_bias({name: scores.get(name) for name in commonest})
     if model_type(recipe.start) == "dhst":
         opened = open_model(recipe.start)
+        if opened.model.config.ranking_weights:  # they would hold the new style to the old taste
+            opened.model.config.update({"ranking_weights": None, "min_score": UNLEARNED_FLOOR})
         runs.adjust(opened, recipe.start, recipe.model, _ADJUSTABLE)
         opened.model.set_structures(bias)
         opened.processor.structures = list(opened.model.config.structures)

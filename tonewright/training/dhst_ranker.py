@@ -38,6 +38,7 @@ def sample(stories: Sequence[dict[str, Any]], model: str) -> list[dict[str, Any]
         options = {name: story[name] for name in ("max_chars", "structure") if name in story}
         result = pipe(story, explain=True, min_score=-math.inf, **options)
         passed = [one for one in result["candidates"] if not one["rejected"]]
+        # A text that rules wrote has no log-probabilities.
         candidates = [{name: one[name] for name in ("text", "log_probs")} for one in passed]
         rows += [story | {"candidates": candidates}] if candidates else []
     return rows

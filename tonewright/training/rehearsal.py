@@ -10,7 +10,7 @@ from datasets_scripts.product_copy import samples
 from datasets_scripts.product_copy.triplets import Triplet
 from datasets_scripts.styled2t_dataset import load_triplets
 
-_HEADLINES = "edited_*.jsonl"
+_HEADLINES = "edited_openings.jsonl"
 _MOST_HEADLINES = 1500
 
 
@@ -29,6 +29,6 @@ def corpus_triplets(styles: Collection[str], woven: bool) -> list[Triplet]:
 def corpus_rewrites(count: int, categories: Collection[str], seed: int) -> list[Rewrite]:
     """Training pairs in categories that the model has already."""
     settings = PairSettings(back_off=True, max_words=24, seed=seed)
-    rows = load_rewrites(sorted(map(str, style_corpus.CORPUS.glob(_HEADLINES))), settings)["train"]
+    rows = load_rewrites([str(style_corpus.CORPUS / _HEADLINES)], settings)["train"]
     rows = [row for row in rows if row.category in categories]
     return random.Random(seed).sample(rows, min(count, len(rows), _MOST_HEADLINES))

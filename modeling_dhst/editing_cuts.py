@@ -1,0 +1,115 @@
+"""Shorter headlines by rule: the cheapest few cuts and swaps that together save enough."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, pairwise
+
+from .editing_wording import SHORTER, swap_places
+from .text_lexicon import ARTICLES, FILLERS, PREPOSITIONS, TITLES, TWO_PART_VERBS
+from .text_words import Word
+
+_OPENS_A_PHRASE = (PREPOSITIONS | {"following", "while", "because", "amidst"}) - {"of", "into"}
+_MARKS = frozenset({",", ";", ":", "-", "–", "—"})
+_ADJECTIVE_OR_YEAR = re.compile(r"\w{3,}(?:al|ic|ive|ous|ese|ian|ish|can)|20\d\d")
+_MOST_CUTS, _MOST_KNOWN = 4, 12
+
+
+@dataclass(frozen=True, order=True)
+class _Cut:
+    start: int
+    end: int
+    new: str = ""
+    cost: float = 0.1  # about how many words of news are lost
+
+
+def _phrase_cuts(words: Sequence[Word]) -> Iterator[_Cut]:
+    """From a preposition or a mark to the end of the headline, or of an inner noun phrase."""
+    for at, word in enumerate(words[2:], 2):
+        if word.joined or word.label == "PRT" or word.key not in _OPENS_A_PHRASE | _MARKS:
+            continue
+        if word.key not in _MARKS and _is_needed_after(words[:at], words[at:]):
+            continue
+        has_verb = any(other.label == "VP" for other in words[:at])
+        for end, last in enumerate(words[at + 1 :], at + 1):
+            cost = 0.5 + 0.4 * sum(other.is_content for other in words[at : end + 1])
+            start, rest = words[at - 1].end, words[end + 1 : end + 3]
+            if not rest:
+                yield _Cut(start, last.end, "", cost)
+            elif last.label != "NP" or any(other.label == "VP" for other in words[at:end]):
+                continue
+            elif word.key == rest[0].key == ",":  # an apposition goes with both its commas
+                yield _Cut(start, rest[0].end, "", cost)
+            elif word.key not in _MARKS and _may_follow_a_cut(rest, has_verb):
+                yield _Cut(start, last.end, "", cost + 0.5)
+
+
+def _is_needed_after(before: Sequence[Word], rest: Sequence[Word]) -> bool:
+    """As in "killing | at least 12", "putting jobs | at risk" and "a man jailed | for fraud"."""
+    last, clause = before[-1], [word for word in before if word.clause == before[-1].clause]
+    second_verb = any(word.label == "VP" and word.chunk != last.chunk for word in before)
+    return (
+        (last.label == "VP" and second_verb)
+        or any(word.key in ("least", "most") for word in rest[1:2])
+        or (rest[0].key == "to" and last.label != "NP")
+        or any(word.key.endswith("ing") and word.is_form_of(TWO_PART_VERBS) for word in clause)
+    )
+
+
+def _may_follow_a_cut(rest: Sequence[Word], has_verb: bool) -> bool:
+    """Not "to Sunday's match" or ", France", which belong to the phrase before them."""
+    if rest[0].key in _MARKS:
+        return rest[0].key != "," or rest[-1].label == "VP" or rest[-1].key in ("but", "aged")
+    if rest[0].label == "VP":
+        return not has_verb  # the cut lies in the subject
+    return rest[0].label == "SBAR" or rest[0].key in ("in", "after", "over", "amid", "as")
+
+
+def _word_cuts(words: Sequence[Word], names: set[str]) -> Iterator[_Cut]:
+    for at, (word, after) in enumerate(pairwise(words)):
+        if word.joined or after.joined:
+            continue
+        modifies = word.label == "NP" and word.chunk == after.chunk and after.is_content
+        if word.key in ARTICLES or (word.key in ("is", "are") and after.key.endswith("ed")):
+            yield _Cut(word.start, after.start)
+        elif word.key in FILLERS and names.isdisjoint((word.key, after.key)):
+            yield _Cut(word.start, after.start, "", 0.4)
+        elif word.key == "and" and at and all(other.key != "," for other in words):
+            yield _Cut(words[at - 1].end, word.end, ",", 0.3)
+        elif modifies and word.key not in TITLES and _ADJECTIVE_OR_YEAR.fullmatch(word.key):
+            if not names >= {word.key, after.key}:  # "Libertarian Party" is one name
+                yield _Cut(word.start, after.start, "", 1.0)
+        elif modifies and word.key in TITLES and after.key in names:  # "President Ana Urrutia"
+            phrase = [other for other in words if other.chunk == word.chunk]
+            name = [other for other in phrase if other.start > word.start]
+            if len(name) == 2 and name[1].key in names and not name[1].joined:
+                yield _Cut(after.start, name[1].start, "", 0.6)
+                yield _Cut(phrase[0].start, after.start, "", 0.4 * (len(phrase) - 1))
+
+
+def _applied(text: str, cuts: Sequence[_Cut]) -> str:
+    for cut in sorted(cuts, reverse=True):
+        text = text[: cut.start] + cut.new + text[cut.end :]
+    return re.sub(r"(?i)^(?:a|an|the) (?=U[SKN]\b|EU\b)", "", text)
+
+
+def shortenings(
+    text: str,
+    words: Sequence[Word],
+    names: set[str],
+    room: int,
+    passes: Callable[[str], bool],
+) -> Iterator[str]:
+    """Texts of at most `room` characters, the cheapest first. `passes` checks each cut alone."""
+    cuts = {_Cut(*place) for place in swap_places(text, SHORTER)}
+    cuts.update(_phrase_cuts(words), _word_cuts(words, names))
+    known = [cut for cut in sorted(cuts) if passes(_applied(text, [cut]))][:_MOST_KNOWN]
+    enough: list[tuple[_Cut, ...]] = []
+    for count in range(1, _MOST_CUTS + 1):
+        for group in combinations(known, count):
+            apart = all(one.end <= other.start for one, other in pairwise(group))
+            needless = any(set(smaller) <= set(group) for smaller in enough)
+            if apart and not needless and len(_applied(text, group)) <= room:
+                enough.append(group)
+    for group in sorted(enough, key=lambda group: sum(cut.cost for cut in group)):
+        yield _applied(text, group)
