@@ -24,7 +24,7 @@ _NONSENSE = re.compile(
 )
 _BLANK = re.compile(r"(?: is| of|:)? [.,](?!\S)")
 # What may stand between a benefit and its subject: "stoneware, which holds…".
-_TO_BENEFIT = re.compile(r"(?: that| to|, which|, an? \w+ (?:that|which)| here| also)? ")
+_TO_BENEFIT = re.compile(r"(?: that| to|, which| here| also)? ")
 
 
 def added_numbers(text: str, pairs: Sequence[Pair]) -> list[str]:
@@ -104,11 +104,12 @@ def _stray_pieces(
     for code in _CODE.finditer(rest):
         if code[0] not in spare and known.intersection(_NUMBER.findall(code[0])):
             yield Fault(FaultKind.STRAY_NUMBER, None, code.span(), code[0])
-    stated = words(" ".join(pair[1] for pair, span in both if span))
-    loose = set(words(rest)) - {*words(names), *stated, *allowed.voice}
-    for pair, span in both if allowed.voice else ():
-        is_plain = flag_value(pair[1]) is None and not is_title(pair[0])
-        if not span and is_plain and loose.intersection(words(pair[1])):
+    # The title's last word may stand for the product: "the kettle".
+    stated = [w for p, span in both if span and not is_title(p[0]) for w in words(p[1])]
+    noun = words(re.split(r" (?:in|with|for) ", titles)[0])[-1:]
+    loose = set(words(rest)) - {*words(names), *stated, *noun, *allowed.voice}
+    for pair in pairs if allowed.voice else ():
+        if flag_value(pair[1]) is None and loose.intersection(words(pair[1])):
             yield Fault(FaultKind.PARTLY_STATED, pair)
 
 

@@ -45,7 +45,6 @@ _WORDED = {
     "shape": (1, ""),
     "made in": (1, "country of manufacture"),
     "size": (1, "sizes"),
-    "pack": (1, "pack size"),
 }
 _MEASURED = {
     "capacity": "",

@@ -22,7 +22,7 @@ from .listing_attributes import (
 )
 from .listing_details import with_unit
 from .listing_names import LONGEST_NAME
-from .text_lexicon import words
+from .text_lexicon import COLOURS, words
 from .text_pairs import (
     Pair,
     attribute_name,
@@ -61,14 +61,15 @@ _LINKS = frozenset("at on in with for to by of and".split())
 _PLAIN_CHARACTERS = re.compile(r"[\w%®™&'’ -]+")
 _CODE = re.compile(r"\d{4}|_|[^\W\d]\d|^\d+$")
 _MEASURE = re.compile(r"\d+(?:[.,]\d+)?(?: ?[^\W\d_]+\.?){1,2}|\d+(?:[.,]\d+)?[\"″]")
+_COUNT = re.compile(r"(?i)(?:count|ct|pcs)$")
 _SHARES = re.compile(r"\d+ ?% [^\W\d][\w®™ -]*(?:[,/] ?\d+ ?% [^\W\d][\w®™ -]*)+")
 _CONTENTS = re.compile(r"(?i)[\d.]+ ?(?:ml|cl|litres?|liters?|(?:fl\.? ?)?oz|g|kg)|[\d.]+ L")
 _NOT_A_MAKER = re.compile(r"(?i)[(:,]|\b(?:for|fits|compatible|inspired|unofficial|replica|not)\b")
-_JOINING = {"size": {"to"}, "pack": {"of"}}
+_JOINING = {"size": {"to"}}
 _BLENDED = frozenset("spandex elastane lycra polyester nylon polyamide rayon viscose".split())
 _EMPTY = re.compile(  # true, and not worth a shopper's reading
     r"(?i)solid(?:-\w+)?|plain|regular|standard|normal|original(?: version)?|multi(?:colou?r)?|all"
-    r"|adults?|fabric|pack of 1|1[ -]\w+"
+    r"|adults?|fabric"
 )
 _ADJECTIVE = re.compile(
     r"(?:\w+ly |hand[ -]|machine |water[ -]|dishwasher |quick[ -]|double[ -])?"
@@ -115,7 +116,8 @@ def _bullet(value: str) -> Pair | None:
 def _standard_pair(standard: Standard, value: str) -> Pair | None:
     attribute = standard.attribute
     if standard.is_measure:
-        return (attribute, value) if _MEASURE.fullmatch(value) and not is_qualified(value) else None
+        is_plain = _MEASURE.fullmatch(value) and not (is_qualified(value) or _COUNT.search(value))
+        return (attribute, value) if is_plain else None
     if attribute == BRAND:
         is_name = len(value.split()) <= 6 and not is_undecided(value)
         return (BRAND, value) if is_name and not _NOT_A_MAKER.search(value) else None
@@ -139,6 +141,8 @@ def _short_value(attribute: str, value: str) -> Pair | None:
     """A bare name of something. With a preposition it says more: "Packed in Wales"."""
     if attribute == "size" and _CONTENTS.fullmatch(value):
         return "contents", value
+    if attribute == "colour" and COLOURS.isdisjoint(words(value)):
+        return None  # "Space" or "Anchovy" needs its label to be read as a colour
     is_bare = _LINKS.intersection(words(value)) <= _JOINING.get(attribute, {"and"})
     fits = _is_plain(value, 4) or (attribute == MATERIAL and _SHARES.fullmatch(value))
     return (attribute, value) if fits and is_bare else None

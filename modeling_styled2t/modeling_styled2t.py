@@ -128,7 +128,10 @@ class StyleD2TModel(BartPreTrainedModel, GenerationMixin):
         verbosity = logging.get_verbosity()
         logging.set_verbosity_error()  # our own modules are expected to be missing
         try:
-            model = cls.from_pretrained(name_or_path, config=config, dtype=torch.float32)
+            # With a GPU, Transformers would otherwise fetch kernels from the Hub, and fail offline.
+            model = cls.from_pretrained(
+                name_or_path, config=config, dtype=torch.float32, use_kernels=False
+            )
         finally:
             logging.set_verbosity(verbosity)
         if isinstance(model.style, StyleEncoder):

@@ -236,8 +236,8 @@ def find_phrases(
     rng, kind = random.Random(seed), kind or Kind("")
     found: list[tuple[Entry, Fact | None]] = [(kind.entry, None)] if kind.entry else []
     for fact in sorted(facts, key=lambda fact: fact.pair[0] != MATERIAL):
-        has_material = any(other and other.pair[0] == MATERIAL for _, other in found)
-        if fact.pair[0] in _SEARCHED and not (fact.pair[0] == MATERIAL and has_material):
+        in_blend = fact.pair[0] == MATERIAL and sum(f.pair[0] == MATERIAL for f in facts) > 1
+        if fact.pair[0] in _SEARCHED and not in_blend:  # whose shares may be anything
             value = _main_share(fact.pair[1])
             entries = list(_benefit_entries(value, kind.family, book))
             if _is_wholly_known(value, entries):
@@ -249,7 +249,9 @@ def find_phrases(
         is_use, subject = entry.entry == USE, book.in_own_terms(_subject(entry, origin))
         benefits = sum(phrase.pair[0] != USE for phrase in phrases)
         own = set() if is_use else set(key_of(subject)) - _LITTLE_WORDS
-        fresh = [wording for wording in book.wordings(entry) if said.isdisjoint(key_of(wording))]
+        fresh = [
+            wording for wording in book.wordings(entry) if (said | own).isdisjoint(key_of(wording))
+        ]
         fresh = [w for w in fresh if (title_words - _LITTLE_WORDS).isdisjoint(key_of(w))] or fresh
         if not fresh or own & said or benefits == _MOST_BENEFITS:
             continue

@@ -22,7 +22,7 @@ from .planner import IGNORE, Selection
 from .processing_styled2t import LAYOUTS, StyleD2TProcessor
 from .text_mentions import occurrences
 from .text_pairs import Pair, Record, as_pairs, is_maker, is_title
-from .text_spelling import with_acronyms, with_capitals
+from .text_spelling import with_acronyms, with_capitals, with_plural_possessives
 
 _BATCH_SIZE = 32
 _PAST_THE_TITLE = 4  # tokens
@@ -284,6 +284,7 @@ class StyleD2TPipeline(Pipeline):
         ):
             text = self.processor.decode(ids, skip_special_tokens=True)
             text = with_capitals(with_acronyms(text, pairs, ordinary), pairs)
+            text = with_plural_possessives(text, pairs)
             end = self.model.config.eos_token_id
             length = [*ids, end].index(end, 1)
             drafts.append(Draft(text, plan, log_probs[: length - 1], length < len(ids)))

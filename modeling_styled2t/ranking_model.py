@@ -49,6 +49,7 @@ def features(
         "own words": len(own_words) / 10,
         "repeated words": (len(own_words) - len(set(own_words))) / 3,
         "words of values": sum(word in given for word in own_words if len(word) > 4),
+        "that in that": len(re.findall(r"\bthat\b[^.;:,]*\bthat\b", text)),
         "sentences": sum(piece in ".!?" for piece in pieces) / 3,
     }
     padded = ["^", *pieces, "$"]

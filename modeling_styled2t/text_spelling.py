@@ -61,3 +61,11 @@ def with_acronyms(text: str, pairs: Sequence[Pair], ordinary: Container[str]) ->
         return match[0] if in_value or clitic else spellings.get(match[0].lower(), match[0])
 
     return _WORD.sub(spelt, text)
+
+
+def with_plural_possessives(text: str, pairs: Sequence[Pair]) -> str:
+    """A maker's name that ends in a plural takes only an apostrophe."""
+    for name, value in pairs:
+        if is_maker(name) and re.search(r"[^su]s$", value):
+            text = text.replace(f"{value}'s ", f"{value}' ")
+    return text

@@ -26,7 +26,9 @@ _BATCH_SIZE = 16
 class _Reader:
     def __init__(self, name: str) -> None:
         self.tokenizer = AutoTokenizer.from_pretrained(name)
-        self.model = AutoModelForCausalLM.from_pretrained(name, dtype=torch.float32)
+        self.model = AutoModelForCausalLM.from_pretrained(
+            name, dtype=torch.float32, use_kernels=False
+        )
         self.model.to("cuda" if torch.cuda.is_available() else "cpu")
 
     def losses(self, texts: Sequence[str]) -> tuple[torch.Tensor, torch.Tensor]:

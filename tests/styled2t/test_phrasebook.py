@@ -95,7 +95,7 @@ def test_a_benefit_needs_its_own_fact_in_its_own_family(product, subjects):
 
 def test_a_benefit_follows_its_fact_and_is_the_first_to_go():
     name, material, colour, purpose, benefit = items = brief(
-        {"title": "Tarn Mug", "material": "Stoneware", "color": "Moss"}
+        {"title": "Tarn Mug", "material": "Stoneware", "color": "Green"}
     )
     assert [item.required for item in items] == [True, True, False, True, True]
     placed = with_benefits_in_place([benefit, purpose, material, name, colour])

@@ -102,5 +102,5 @@ def open_model(name: str | Path, wanted: str | None = None) -> Opened:
         if (folder / BASE_FILE).exists():
             lora, base = load_adapter(folder, model_class)
             return Opened(lora.model, processor, lora, base, Card.read(folder))
-        model = model_class.from_pretrained(folder, dtype=torch.float32)
+        model = model_class.from_pretrained(folder, dtype=torch.float32, use_kernels=False)
         return Opened(model, processor, card=Card.read(folder))
