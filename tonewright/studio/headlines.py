@@ -7,7 +7,7 @@ import gradio as gr
 from . import views
 from .events import on
 
-_EXAMPLE = "Pixelle adds offline maps to its Android app"
+_EXAMPLE = "Sorrel Air shares fall 6% as fuel costs rise"
 _LABELS = "In the codes: NP noun phrase, VP verb, PP preposition, QP question word, ... anything"
 # The structures that are offered first, each with a name and an example.
 NAMED_FORMS = {
