@@ -14,7 +14,7 @@ from tonewright.jobs.search_fields import LONGEST, SearchFields
 from tonewright_io.fields import Field
 from tonewright_io.tables import read_table
 
-MUG = {"title": "Tarn Mug", "brand": "Hollin & Vane", "material": "stoneware", "color": "Chalk"}
+MUG = {"title": "Tarn Mug", "brand": "Hollin & Vane", "material": "stoneware", "color": "Blue"}
 
 
 def write(field, product, paragraph="", keywords=(), writer=None):
@@ -25,8 +25,8 @@ def write(field, product, paragraph="", keywords=(), writer=None):
 def test_each_field_takes_whole_pieces_while_they_fit():
     paragraph = f"The Tarn Mug is stoneware. It is for {'very ' * 30}slow breakfasts."
     product = MUG | {"price": "12", "toxic to": "cats"}
-    assert write(Field.SEO_TITLE, product) == "Tarn Mug – Stoneware, Chalk | Hollin & Vane"
-    expected = "The Tarn Mug is stoneware. Color: Chalk."
+    assert write(Field.SEO_TITLE, product) == "Tarn Mug – Stoneware, Blue | Hollin & Vane"
+    expected = "The Tarn Mug is stoneware. Color: Blue."
     assert write(Field.SEO_DESCRIPTION, product, paragraph) == expected
     assert write(Field.SHORT_DESCRIPTION, product, paragraph) == paragraph
     assert write(Field.SEO_DESCRIPTION, product, "The Tarn Mug is new. Price: 12.").count("12") == 0
@@ -53,7 +53,7 @@ def test_namesakes_are_told_apart_and_twins_get_nothing(field):
     ("keyword", "product", "is_true"),
     [
         ("stoneware mugs", MUG, True),
-        ("chalk stoneware mug", MUG, True),
+        ("blue stoneware mug", MUG, True),
         ("coffee mug", MUG | {"type": "Coffee Mugs"}, True),
         ("porcelain mug", MUG, False),
         ("best mug", MUG, False),
