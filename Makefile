@@ -40,6 +40,8 @@ bench: install
 # About five core-hours. Run it again to resume. The cards, README.md, are kept.
 starters: install
 	$(TWO_RANKS) examples/run_styled2t.py examples/recipes/copy-en.yaml --resume
+	$(TWO_RANKS) examples/run_styled2t.py examples/recipes/copy-en-edited.yaml --resume
 	$(TWO_RANKS) examples/run_dhst.py examples/recipes/headline-en.yaml --resume
 	$(BIN)/python -m tonewright.training.dhst_ranker fit datasets_scripts/corpus/rankings/headlines.jsonl --model runs/headline-en
-	cp -r runs/copy-en runs/headline-en tonewright/starters/
+	cp runs/copy-en-edited/* tonewright/starters/copy-en/
+	cp runs/headline-en/* tonewright/starters/headline-en/

@@ -52,6 +52,9 @@ def features(
         "that in that": len(re.findall(r"\bthat\b[^.;:,]*\bthat\b", text)),
         "sentences": sum(piece in ".!?" for piece in pieces) / 3,
     }
+    if USE not in dict(pairs):  # then little is known of the product, and a bold verb is a guess
+        found |= {f"no use: {word}": 0.2 for word in own_words}
+        found["no use: own words"] = len(own_words) / 10
     padded = ["^", *pieces, "$"]
     for length in (1, 2, 3):
         grams = (" ".join(padded[at : at + length]) for at in range(len(padded) - length + 1))

@@ -28,7 +28,7 @@ from ..loading import load
 Product = dict[str, Any]  # `style` and `candidates`
 PUBLISHABLE = 2
 _WORTH = {0: -0.5, 1: 0.0, 2: 0.85, 3: 1.0}  # what matters most is whether it can be published
-_FEWEST_USES, _PENALTY, _FOLDS = 8, 3.0, 5
+_FEWEST_USES, _PENALTY, _FOLDS = 4, 1.0, 5
 _GOOD_SHARE = 0.5  # of candidates, which score too well to need further rivals
 
 

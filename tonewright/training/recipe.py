@@ -55,6 +55,7 @@ class StyleD2TRecipe(Recipe):
     standard_attributes: bool = False
     phrasebook: str | None = None
     ranker: str | None = None
+    own_words: str | None = None
     graph_min_products: int = 3
     graph_back_off: bool = True
     per_style: int | None = None

@@ -71,7 +71,7 @@ def train(recipe: StyleD2TRecipe, resume: bool = False) -> list[str]:
     opened.processor.logic_graph.add(graph_texts, recipe.graph_min_products, recipe.graph_back_off)
     learned = voice_words((row.id, row.data, row.target) for row in rows)
     learned.update(opened.processor.voice_words.split())
-    opened.processor.voice_words = " ".join(sorted(learned))
+    opened.processor.voice_words = " ".join(sorted((recipe.own_words or "").split() or learned))
     others = set(opened.processor.styles) - set(styles) if recipe.rehearse else ()
     rehearsed = runs.fitting(corpus_triplets(others, opened.processor.standard_attributes), encode)
     if rehearsed:
