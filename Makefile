@@ -17,7 +17,7 @@ $(INSTALLED): setup.py constraints.txt
 demo: install
 	$(BIN)/tonewright describe examples/catalogue.csv --style formal
 	$(BIN)/tonewright describe examples/catalogue.csv --style casual
-	$(BIN)/tonewright headline examples/headlines.txt
+	$(BIN)/tonewright headline examples/stories.csv
 
 test: install
 	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses 2 --dist loadfile

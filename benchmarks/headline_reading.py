@@ -129,7 +129,8 @@ def score(folder: Path) -> dict[str, Any]:
             **dict(zip(("true", "usable", "preferred"), map(sum, marks), strict=True)),
             **metric.compute(predictions=texts, references=sources),
         }
-    return figures | json.loads((folder / "figures.json").read_text("utf-8"))
+    card = {name: figures["with_summary"][name] for name in ("str", "cp", "sct")}
+    return card | figures | json.loads((folder / "figures.json").read_text("utf-8"))
 
 
 def main() -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import pairwise, takewhile
 
 from .guard_faults import Fault, Kind
 from .text_lexicon import (
@@ -20,6 +20,7 @@ from .text_words import Alignment, Word, without
 _SKIPPED = WEEKDAYS | COMPANY_SUFFIXES
 _CONJUNCTIONS = frozenset("as and but after before while despite amid when because".split())
 _REPEATABLE = PREPOSITIONS | {"million", "billion", "percent"}
+_LEAST_SHARE = 0.2  # of the headline's words, which the detail's sentence must exceed
 _NEARBY = 4  # words of the summary, within which two things are said together
 
 
@@ -138,6 +139,9 @@ def _is_cut(detail: Detail) -> bool:
     after = summary[detail.last + 1]
     if _modifies(detail, max(detail.origins)):
         return False
+    is_clause = any(word.label == "VP" for word in summary[detail.first : detail.last + 1])
+    if is_clause and after.key in ("to", "that"):
+        return True  # "has no plans" to do what?
     in_phrase = after.chunk == last.chunk and after.is_content and after.key not in _SKIPPED
     return after.joined or in_phrase or last.key in PREPOSITIONS | _CONJUNCTIONS | NEGATIONS
 
@@ -213,6 +217,40 @@ def _is_about_another(detail: Detail) -> bool:
     return not introduced and not any(detail.in_headline(summary[at]) for at in detail.sentence)
 
 
+def _has_another_subject(detail: Detail) -> bool:
+    """In "USC wins, losing 49-9" the participle's subject was someone else in the summary."""
+    added = [detail.both.new[place] for place in detail.origins]
+    verb = next((word for word in added if word.key not in PREPOSITIONS), added[0])
+    if verb.label != "VP" or not verb.key.endswith("ing"):
+        return False
+    sentence = [detail.summary[at] for at in detail.sentence]
+    theirs, ours = (
+        list(takewhile(lambda word: word.label != "VP", words))
+        for words in (sentence, detail.both.old)
+    )
+    return bool(ours) and not any(w.is_content and any(map(w.matches, ours)) for w in theirs)
+
+
+def _is_loosely_joined(detail: Detail) -> bool:
+    """A closing phrase needs the summary's own link, and a sentence that tells the same story."""
+    summary, new, piece = detail.summary, detail.both.new, detail.pieces()[0]
+    link, added = link_before(new, piece.start), new[piece.start : piece.stop]
+    after = new[max(detail.origins) + 1 :]
+    if after[:1] and after[0].key == "and" and after[1:2] and after[1].label == "NP":
+        return all(word.key != "and" for word in detail.both.old)  # it makes up a list
+    if link == ":" or any(word.is_content for word in after):
+        return False
+    headline = [word for word in detail.both.old if word.is_content]
+    sentence = [summary[at] for at in detail.sentence]
+    if sum(any(map(word.matches, sentence)) for word in headline) <= _LEAST_SHARE * len(headline):
+        return True
+    has_number = any(word.is_amount for word in added)
+    if link in PREPOSITIONS | {"and"} and added[0].key not in PREPOSITIONS:
+        return link != link_before(summary, detail.first) and not has_number
+    follows = any(map(detail.in_headline, summary[max(detail.first - 1, 0) : detail.first]))
+    return not link and added[0].label == "NP" and not has_number and not follows
+
+
 def detail_faults(detail: Detail) -> list[Fault]:
     faults = [Fault(Kind.DROPS, word) for word in _lost_qualifiers(detail)]
     added = [detail.both.new[place] for place in detail.origins]
@@ -221,6 +259,7 @@ def detail_faults(detail: Detail) -> list[Fault]:
     if _is_cut(detail):
         faults.append(Fault(Kind.CUT_DETAIL, detail.text))
     misplaced = any(_is_misplaced(detail, piece) for piece in detail.pieces())
+    misplaced = misplaced or _has_another_subject(detail) or _is_loosely_joined(detail)
     if misplaced or _changes_a_link(detail) or _is_about_another(detail):
         faults.append(Fault(Kind.MISPLACED_DETAIL, detail.text))
     return faults

@@ -30,6 +30,7 @@ class Kind(Enum):
     MID_SENTENCE = "begins in mid-sentence"
     NO_MAIN_CLAUSE = "has no main clause"
     PLAYFUL = "is too playful for grave news"
+    RUN_ON = "runs two clauses together"
     PROMISE = "promises an explanation that the story does not hold"
     CAUSE = "changes what caused what"
     REPEATS = "repeats"

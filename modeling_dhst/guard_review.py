@@ -62,10 +62,26 @@ def _form_faults(both: Alignment) -> Iterator[Fault]:
         yield Fault(Kind.UNFINISHED)
     if new[0] != old[0] and new[0] in ("and", "but", "or"):
         yield Fault(Kind.MID_SENTENCE)
+    if _runs_clauses_together(both):
+        yield Fault(Kind.RUN_ON)
     if _lacks_main_clause(both):
         yield Fault(Kind.NO_MAIN_CLAUSE)
     if any(word.is_form_of(GRAVE) for word in both.old) and (set(new) - set(old)) & PLAYFUL:
         yield Fault(Kind.PLAYFUL)
+
+
+def _runs_clauses_together(both: Alignment) -> bool:
+    """As in "Saddam Meets Lawyer and Aides Due in Court", and "Rates Will Fall Minister Says"."""
+    old, new = both.old, both.new
+    if new[-1].key in ("say", "says") and new[-1].clause == 0 and old[-1].key != new[-1].key:
+        return True
+    for at, word in enumerate(old[1:-1], 1):
+        joins_nouns = old[at - 1].label == old[at + 1].label == "NP"
+        if word.key in (",", ";") and joins_nouns and at + 1 in both.places:
+            verbs = ([w for w in side if w.label == "VP"] for side in (old[:at], old[at:]))
+            if new[both.places[at + 1] - 1].key == "and" and (word.key == ";" or all(verbs)):
+                return True
+    return False
 
 
 def _lacks_main_clause(both: Alignment) -> bool:
@@ -131,5 +147,8 @@ def review(
     faults += [*_form_faults(whole), *grammar_faults(both, rules.vocabulary)]
     if rules.why_needs_reason:
         faults += _empty_promises(whole, lede)
-    found = features(whole, both, swaps, detail, shorten) | {"characters": len(rewrite) / 50}
+    found = features(whole, both, swaps, detail, shorten) | {
+        "characters": len(rewrite) / 50,
+        "over_75_characters": max(len(rewrite) - 75, 0) / 10,
+    }
     return Review(list(dict.fromkeys(faults)), found, dropped)

@@ -5,7 +5,7 @@ from functools import cache
 from typing import Any
 
 from .bertscore import BertScorer
-from .categories import fits
+from .categories import ANY, fits
 from .configuration_dhst import DHSTConfig
 from .decoding_branches import Draft
 from .editing_candidates import reworded, shortened
@@ -55,7 +55,8 @@ class Chooser:
         candidate = Candidate(text, asked, self.processor.structure_of(text), review)
         if self.options.guard:
             candidate.rejected += review.faults
-        if self.options.guard and self.options.structure and not fits(candidate.structure, asked):
+        wanted = " ".join((self.options.structure or ANY).upper().split())
+        if self.options.guard and not fits(candidate.structure, wanted):
             candidate.rejected.append(Fault(Kind.STRUCTURE, candidate.structure))
         if story.room is not None and len(text) > story.room:
             candidate.rejected.append(Fault(Kind.LENGTH, f"{self.options.max_chars} characters"))

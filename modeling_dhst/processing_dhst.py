@@ -13,9 +13,10 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import BatchFeature, ProcessorMixin
 from transformers.utils import cached_file
 
+from .categories import category_of
 from .chunker import CHUNKER_FILE, Chunker
 from .guard_review import Review, Rules, review
-from .structures import Tagger, structure
+from .structures import LABELS, Tagger, structure
 from .text_casing import Casing
 from .text_clutter import drop_clutter, tidy_summary
 from .text_words import Word, read_words
@@ -164,7 +165,10 @@ class DHSTProcessor(ProcessorMixin):
         return ids
 
     def structure_id(self, name: str) -> int:
+        """Of the structure's own category, or else of the open one that holds it."""
         name = " ".join(name.upper().split())
+        if set(name.split()) <= set(LABELS):
+            name = category_of(name, self.structures) or name
         if name not in self.structures:
             close = ", ".join(map(repr, get_close_matches(name, self.structures, cutoff=0)))
             raise ValueError(f"The model has not learned the structure {name!r}. Try {close}.")

@@ -83,6 +83,8 @@ def _detail(detail: Detail) -> dict[str, float]:
         "detail": 1,
         "detail_words": len(added) / 4,
         "detail_has_verb": any(word.label == "VP" for word in added),
+        "detail_is_joined_by_and": link == "and",
+        "detail_is_relative": new[piece.start - 1].key in ("that", "which", "who", "is", "was"),
         "detail_has_new_link": link != own_link and link in PREPOSITIONS | {"and"},
         "detail_in_later_sentence": detail.sentence.start > 0,
         "detail_was_attributed": any(word.is_form_of(SAYING) for word in sentence),

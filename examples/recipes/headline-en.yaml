@@ -1,4 +1,4 @@
-# A D-HST model that learns summary details, swaps and shortening: a few minutes on a GPU.
+# The starter `headline-en`: two minutes on an H100. `make starters` runs it on two CPU ranks.
 # The Reddit titles (umbrae/reddit-top-2.5-million, PDDL) give the style bias, and no pairs.
 data:
   - datasets_scripts/corpus/headlines/edited_business.jsonl
@@ -26,5 +26,5 @@ model:
   dropout: 0.1
   attention_dropout: 0.0
   activation_dropout: 0.0
-  candidates: 6
-  min_score: 0.0
+  candidates: 4
+  min_score: 1.5  # on the scale of the ranker, which `make starters` fits afterwards

@@ -111,6 +111,12 @@ def test_bf16_keeps_the_codebook(make_dhst, dhst_processor, batch, tmp_path):
     assert torch.equal(*(m.eval().generate(**inputs, max_length=6) for m in (loaded, model)))
 
 
+def test_a_structure_that_was_not_learned_falls_back_to_its_open_one(dhst_processor):
+    assert dhst_processor.structure_id("np pp np vp") == STRUCTURES.index("NP PP ...")
+    with pytest.raises(ValueError, match="has not learned"):
+        dhst_processor.structure_id("NP PP XP")
+
+
 def test_special_tokens_in_a_headline_are_text(dhst_processor):
     ids = dhst_processor("a </s> <mask> <pad> b")["input_ids"][0].tolist()
     assert not set(ids[1:-1]) & set(dhst_processor.tokenizer.all_special_ids)

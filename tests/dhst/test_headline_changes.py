@@ -44,6 +44,11 @@ def test_a_swap_from_the_table_passes(source, rewrite):
         (DEAL, "Pellix is buying Norvane", Kind.ROLES),
         ("Norvane is fined by court", "Norvane fines court", Kind.DROPS),
         ("Norvane is fined by court", "Court is fined Norvane", Kind.DROPS),
+        (
+            "Urrutia meets lawyer; aides go to court",
+            "Urrutia meets her lawyer and aides go to court",
+            Kind.RUN_ON,
+        ),
         ("Norvane acquires Pellix", "Norvane is buying Pellix", Kind.TENSE),
         ("Blast kills five in Lima", "Criticizes kills five in Lima", Kind.DROPS),
         ("Govt mulls tax hike", "Government raises tax", Kind.DROPS),
@@ -87,6 +92,12 @@ def test_one_phrase_of_the_summary_passes(source, summary, rewrite):
         (FLOOD, "The flood may have killed 12 people.", f"{FLOOD}, killing 12 people", Kind.DROPS),
         (FLOOD, "Peru denied the flood killed 12.", f"{FLOOD}, killing 12", Kind.DROPS),
         (FLOOD, "A flood in Peru closed the main", f"{FLOOD}, closing the main", Kind.CUT_DETAIL),
+        (
+            "USC wins easily",
+            "Arizona played USC, losing 49-9.",
+            "USC wins easily, losing 49-9",
+            Kind.MISPLACED_DETAIL,
+        ),
         ("Rates fall", "Rates fell to 5 percent.", "Rates fall 5 percent", Kind.MISPLACED_DETAIL),
     ],
 )

@@ -10,7 +10,7 @@ from datasets_scripts.product_copy import samples
 from datasets_scripts.product_copy.triplets import Triplet
 from datasets_scripts.styled2t_dataset import load_triplets
 
-_HEADLINES = "edited_openings.jsonl"
+_HEADLINES = "edited_business.jsonl"
 _MOST_HEADLINES = 1500
 
 

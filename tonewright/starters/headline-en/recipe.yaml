@@ -1,27 +1,39 @@
 data:
-- datasets_scripts/corpus/headlines/desk_style.jsonl
+- datasets_scripts/corpus/headlines/edited_business.jsonl
+- datasets_scripts/corpus/headlines/edited_openings.jsonl
+- datasets_scripts/corpus/headlines/edited_sport.jsonl
+- datasets_scripts/corpus/headlines/edited_tech.jsonl
+- datasets_scripts/corpus/headlines/edited_world.jsonl
 - ../shared/data/headlines/reddit_tech.csv
-start: runs/headline-en-first
+start: facebook/bart-base
 seed: 0
 rehearse: true
+licences: {}
 model:
-  min_score: -0.5
+  dropout: 0.1
+  attention_dropout: 0.0
+  activation_dropout: 0.0
+  candidates: 6
+  min_score: 0.0
 lora_rank: 32
 save_adapter: true
-learning_rate: 0.0006
+learning_rate: 0.0008
 epochs: null
-steps: 480
+steps: 900
 stop_at: null
-minutes: null
+minutes: 4.0
 decay: true
-trainer: {}
+trainer:
+  dataloader_num_workers: 2
+  disable_tqdm: true
+  save_steps: 2000
 evaluations: 1
 max_validation: 100
 pairs:
-  checked: true
   max_words: 24
-  max_headlines: 100
+  max_headlines: 0
+  min_count: 30
 title_case: null
-batch_size: 12
-predictor_share: 0.3
-loosen: 0.6
+batch_size: 64
+predictor_share: 0.1
+loosen: 0.8
