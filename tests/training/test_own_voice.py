@@ -203,5 +203,5 @@ def test_a_voice_is_named_after_its_folder(trained, tmp_path, capsys):
 
 
 def test_headlines_are_rehearsed_only_in_known_categories():
-    rows = corpus_rewrites(5, ["PP NP VP NP"], seed=0)
-    assert [row.category for row in rows] == ["PP NP VP NP"] * 5
+    rows = corpus_rewrites(5, ["NP VP NP PP NP"], seed=0)
+    assert [row.category for row in rows] == ["NP VP NP PP NP"] * 5
