@@ -37,7 +37,7 @@ bench: install
 	OMP_NUM_THREADS=1 $(BIN)/python -m benchmarks.papers --data $(DATA)
 	$(BIN)/python -m benchmarks.papers.page
 
-# About five core-hours. Run it again to resume. The cards, README.md, are kept.
+# About fourteen core-hours. Run it again to resume. The cards, README.md, are kept.
 starters: install
 	$(TWO_RANKS) examples/run_styled2t.py examples/recipes/copy-en.yaml --resume
 	$(TWO_RANKS) examples/run_styled2t.py examples/recipes/copy-en-edited.yaml --resume

@@ -150,7 +150,7 @@ def main() -> None:
         run = partial(command, products, folder=Path(scratch))
         parts: dict[str, Callable[[], Figures]] = {
             # First, as a child's peak memory counts its parent's. The first run fills the cache.
-            "command": lambda: {str(count): run(count) for count in (1, 1, 1000)},
+            "command": lambda: {str(count): run(count) for count in (1, 1, 400)},
             "products": partial(against_stock, "copy-en", batched, _STOCK_ROWS),
             "headlines": partial(against_stock, "headline-en", headlines, _STOCK_ROWS),
             "ctranslate2": partial(against_ctranslate2, batched, Path(scratch, "ct2")),

@@ -13,8 +13,6 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from tonewright.evaluation.copy_metrics import mean_tau
-
 import tonewright
 from benchmarks.reporting import report
 from datasets_scripts.product_copy.samples import WOVEN
@@ -22,6 +20,7 @@ from datasets_scripts.product_copy.triplets import Triplet
 from datasets_scripts.styled2t_dataset import load_triplets
 from modeling_styled2t.ranking_model import frame
 from modeling_styled2t.text_pairs import BENEFIT, is_kind
+from tonewright.evaluation.trainer_metrics import mean_tau
 
 _BATCH, _CATEGORY, _CATEGORIES = 40, 20, 5
 

@@ -29,7 +29,9 @@ def plain_ids(tokenizer: Any, text: str) -> tuple[int, ...]:
 def _cased(text: str, is_name: bool = False) -> list[str]:
     """As typed and, unless it is a name, in lower case; each also as it opens a sentence."""
     common = re.sub(r"\b[A-Z][a-z]+\b(?![®™])", lambda word: word[0].lower(), text)
-    forms = [text] if is_name else [text, common, text.lower()]
+    forms = (
+        [text] if is_name else [text, common, common if re.search("[®™]", text) else text.lower()]
+    )
     return list(dict.fromkeys(f for form in forms for f in (form, form[:1].upper() + form[1:])))
 
 

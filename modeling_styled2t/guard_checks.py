@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from .guard_attachment import attachment_faults
 from .guard_faults import Fault, FaultKind
-from .guard_vocabulary import AllowedWords
+from .guard_vocabulary import KIN, AllowedWords
+from .listing_attributes import BRAND
 from .text_attribute_words import BREAK
 from .text_lexicon import words
 from .text_mentions import Span, flag_claims, mentions, occurrences
@@ -22,6 +23,11 @@ _NONSENSE = re.compile(
     r"|\b(?:the|an|our|its)(?:[.,!]| (?:and|is|of)\b(?!-))|\band[.!]"
     r"|(?-i:(?:^|(?<=[.!?] ))[B-HJ-Z](?= [a-z]))"
 )
+_MADE_BY = re.compile(r"(?i)\b(?:made|designed|cut) by $")  # a vendor may only sell it
+_LEAD_INS = {  # without which a value of these attributes would mean something else
+    "made in": re.compile(r"(?i)\b(?:made\b[^.;:]* in|from) (?:the )?$"),
+    "for": re.compile(r"(?i)\b(?:for|suits?|suited to|and|or) $"),
+}
 _BLANK = re.compile(r"(?: is| of|:)? [.,](?!\S)")
 # What may stand between a benefit and its subject: "stoneware, which holds…".
 _TO_BENEFIT = re.compile(r"(?: that| to|, which| here| also)? ")
@@ -80,6 +86,11 @@ def _altered_values(text: str, pairs: Sequence[Pair], spans: Spans) -> Iterator[
         of_a_flag = any(0 < span[0] - end <= len(before) for _, end in flags)
         if denied and not (is_title(pair[0]) or of_a_flag):
             yield Fault(FaultKind.DENIED, pair, span)
+        if pair[0] == BRAND and (made := _MADE_BY.search(rest, 0, span[0])):
+            yield Fault(FaultKind.STRETCHED, pair, made.span(), made[0].strip())
+        lead_in = _LEAD_INS.get(pair[0])
+        if lead_in and not (lead_in.search(text, 0, span[0]) or text[span[1] :][:2] == "'s"):
+            yield Fault(FaultKind.UNATTACHED, pair, span)
         if more := _AND_MORE.match(rest, span[1]):
             yield Fault(FaultKind.STRETCHED, pair, more.span(), more[0].strip())
     for pair in pairs:
@@ -105,11 +116,13 @@ def _stray_pieces(
         if code[0] not in spare and known.intersection(_NUMBER.findall(code[0])):
             yield Fault(FaultKind.STRAY_NUMBER, None, code.span(), code[0])
     # The title's last word may stand for the product: "the kettle".
-    stated = [w for p, span in both if span and not is_title(p[0]) for w in words(p[1])]
+    facts = (p for p, span in both if span and p[0] != USE and not benefit_subject(p[0]))
+    stated = [word for name, value in facts if not is_title(name) for word in words(value)]
     noun = words(re.split(r" (?:in|with|for) ", titles)[0])[-1:]
     loose = set(words(rest)) - {*words(names), *stated, *noun, *allowed.voice}
     for pair in pairs if allowed.voice else ():
-        if flag_value(pair[1]) is None and loose.intersection(words(pair[1])):
+        beginnings = {word[:KIN] for word in words(pair[1])}
+        if flag_value(pair[1]) is None and any(word[:KIN] in beginnings for word in loose):
             yield Fault(FaultKind.PARTLY_STATED, pair)
 
 

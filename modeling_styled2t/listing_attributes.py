@@ -39,10 +39,8 @@ _WORDED = {
     "colour": (3, "color, colors, colours, shade"),
     "scent": (1, "fragrance"),
     "flavour": (1, "flavor"),
-    "pattern": (1, "print"),
     "finish": (1, ""),
     "fit": (1, ""),
-    "shape": (1, ""),
     "made in": (1, "country of manufacture"),
     "size": (1, "sizes"),
 }
@@ -52,10 +50,6 @@ _MEASURED = {
     "power": "wattage",
     "battery life": "",
     "weight": "",
-    "length": "",
-    "width": "",
-    "height": "",
-    "diameter": "",
 }
 _PARTS = "closure lining sole upper handle blade frame strap lid collar upholstery filling".split()
 _STANDARDS: dict[str, Standard] = {
@@ -64,6 +58,8 @@ _STANDARDS: dict[str, Standard] = {
     "neckline": Standard(FEATURE, noun="neckline"),
     "roast type": Standard(FEATURE, noun="roast"),
     "roast": Standard(FEATURE, noun="roast"),
+    "pattern": Standard(FEATURE, noun="pattern"),
+    "shape": Standard(FEATURE, noun="shape"),
     "gemstone": Standard(MATERIAL),
 }
 for _attribute, (_most, _names) in _WORDED.items():

@@ -61,7 +61,8 @@ _LINKS = frozenset("at on in with for to by of and".split())
 _PLAIN_CHARACTERS = re.compile(r"[\w%®™&'’ -]+")
 _CODE = re.compile(r"\d{4}|_|[^\W\d]\d|^\d+$")
 _MEASURE = re.compile(r"\d+(?:[.,]\d+)?(?: ?[^\W\d_]+\.?){1,2}|\d+(?:[.,]\d+)?[\"″]")
-_COUNT = re.compile(r"(?i)(?:count|ct|pcs)$")
+_COUNT = re.compile(r"(?i)(?:count|ct|pcs|ounce|pound)$")
+_VOLUME = re.compile(r"(?i)(?<![a-z])(?:[mc]?l|litres?|liters?|oz|qt|quarts?|cups?|gal\w*)\.?$")
 _SHARES = re.compile(r"\d+ ?% [^\W\d][\w®™ -]*(?:[,/] ?\d+ ?% [^\W\d][\w®™ -]*)+")
 _CONTENTS = re.compile(r"(?i)[\d.]+ ?(?:ml|cl|litres?|liters?|(?:fl\.? ?)?oz|g|kg)|[\d.]+ L")
 _NOT_A_MAKER = re.compile(r"(?i)[(:,]|\b(?:for|fits|compatible|inspired|unofficial|replica|not)\b")
@@ -117,7 +118,8 @@ def _standard_pair(standard: Standard, value: str) -> Pair | None:
     attribute = standard.attribute
     if standard.is_measure:
         is_plain = _MEASURE.fullmatch(value) and not (is_qualified(value) or _COUNT.search(value))
-        return (attribute, value) if is_plain else None
+        is_load = attribute == "capacity" and not _VOLUME.search(value)  # of a jack, say
+        return (attribute, value) if is_plain and not is_load else None
     if attribute == BRAND:
         is_name = len(value.split()) <= 6 and not is_undecided(value)
         return (BRAND, value) if is_name and not _NOT_A_MAKER.search(value) else None
@@ -141,6 +143,8 @@ def _short_value(attribute: str, value: str) -> Pair | None:
     """A bare name of something. With a preposition it says more: "Packed in Wales"."""
     if attribute == "size" and _CONTENTS.fullmatch(value):
         return "contents", value
+    if attribute == "for" and re.search("['’]s$", value):
+        return None
     if attribute == "colour" and COLOURS.isdisjoint(words(value)):
         return None  # "Space" or "Anchovy" needs its label to be read as a colour
     is_bare = _LINKS.intersection(words(value)) <= _JOINING.get(attribute, {"and"})
@@ -191,6 +195,8 @@ def _are_variants(facts: Sequence[Fact]) -> bool:
     if len(facts) < 2 or facts[0].pair[0] != MATERIAL:
         return False
     values = " ".join(fact.pair[1] for fact in facts)
+    if re.search("[®™]", values):  # in a list of fibres, it reads as the maker or the whole fabric
+        return True
     return _BLENDED.isdisjoint(words(values)) and not re.search(r"\b\d\d? ?%", values)
 
 

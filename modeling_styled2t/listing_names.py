@@ -44,7 +44,8 @@ def name_in_prose(title: str, noun: str | None) -> str | None:
     if noun:
         named = (part for part in parts[:2] if key_of(part)[-1:] == key_of(noun)[-1:])
         return next((part.strip() for part in named if 1 < len(part.split()) <= 7), None)
-    head = _CLEAR_BREAK.split(title)[0]
-    if 2 < len(head.split()) <= _USUAL_NAME:
+    head, following, *_ = [*_CLEAR_BREAK.split(title), ""]
+    # Before a longer part, the first may be only the maker's name.
+    if max(2, len(following.split())) < len(head.split()) <= _USUAL_NAME:
         return head
     return title if length <= LONGEST_NAME else None

@@ -23,7 +23,7 @@ from .text_sentences import closed, sentences
 _FIRST_ROUND = 2  # candidates. The rest are written only if the ranker finds neither good.
 _TRIMMED = 2.0  # what a candidate loses in score when a faulty sentence is cut from it
 # A name that holds one of these states it: nobody needs "Colour: Red" under the Red Mug.
-_STATED_BY_NAME = ("brand", "colour", "material", "pattern", "scent", "flavour", "contents")
+_STATED_BY_NAME = ("brand", "colour", "material", "scent", "flavour", "contents")
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from .listing_attributes import FEATURE, INGREDIENT, MATERIAL, QUALITY, standard_name
+from .listing_attributes import FEATURE, INGREDIENT, MATERIAL, QUALITY, standard_name, standard_of
 from .listing_facts import Fact, is_qualified
 from .phrasebook import BUILT_IN, Entry, Key, Phrasebook, key_of
 from .text_lexicon import COLOURS
@@ -13,6 +13,7 @@ from .text_mentions import occurrences
 from .text_pairs import BENEFIT, USE, Pair, is_kind, is_maker, is_title
 
 _MOST_BENEFITS, _LONGEST_KEY = 2, 5
+_TECHNICAL = 4  # attributes with numbers that the model does not know
 _SHORT_TITLE = 8  # words
 _OPAQUE_TITLE = 3  # words; a longer title that lacks the type's noun may name something else
 _CLOTHING = frozenset("tops dresses bottoms outerwear underwear sleepwear swimwear socks".split())
@@ -31,6 +32,7 @@ _TRAILING = (COLOURS - {"tan", "cream", "olive", "orange", "lavender", "mustard"
 _IMITATING = frozenset(
     key_of("faux fake imitation artificial synthetic vegan mock simulated simulant created anti")
 )
+_LOOKS = frozenset(key_of("look effect style inspired like feel print"))
 _DILUTING = COLOURS | frozenset(
     key_of(
         "look effect style print printed like feel tone toned colour coloured color colored finish "
@@ -91,18 +93,27 @@ def _keys_in(words: Key, table: Mapping[Key, object]) -> Iterator[tuple[int, int
 
 def _head(text: str, book: Phrasebook) -> list[Entry]:
     """The entries of the longest key that ends the text: a mug rack is no mug."""
-    words = key_of(text)
+    words, best, longest = key_of(text), list[Entry](), -1
     while words:
-        for start in range(max(0, len(words) - _LONGEST_KEY), len(words)):
-            if entries := book.uses.get(words[start:]):
-                # A tuxedo jacket is worn as a tuxedo is, and not as any jacket.
-                narrower = book.uses.get(words[:start][-1:], []) if start == len(words) - 1 else []
-                same = _families(narrower) == _families(entries) <= _CLOTHING
-                return narrower if narrower and same else entries
+        starts = range(max(0, len(words) - _LONGEST_KEY), len(words))
+        start = next((at for at in starts if words[at:] in book.uses), None)
+        if start is not None:  # of "Cheese Knife Set", "cheese knife" says more than "knife set"
+            length = sum(word not in _TRAILING for word in words[start:])
+            if length > longest:
+                best, longest = _narrowed(words, start, book), length
         if not (words[-1] in _TRAILING or re.search(r"\d", words[-1])):
             break
         words = words[:-1]
-    return []
+    return best
+
+
+def _narrowed(words: Key, start: int, book: Phrasebook) -> list[Entry]:
+    """A tuxedo jacket is worn as a tuxedo is, and not as any jacket."""
+    entries = book.uses[words[start:]]
+    narrower = book.uses.get(words[:start][-1:], []) if start == len(words) - 1 else []
+    return (
+        narrower if narrower and _families(narrower) == _families(entries) <= _CLOTHING else entries
+    )
 
 
 def _title_entries(title: str, book: Phrasebook) -> list[Entry]:
@@ -157,6 +168,17 @@ def _hinted_families(pairs: Sequence[Pair], title: Key, book: Phrasebook) -> set
     return _families([entry for entries in found for entry in entries if entry.in_titles])
 
 
+def _needs_evidence(kind: Kind, pairs: Sequence[Pair]) -> bool:
+    """One common noun is too little for a technical product, such as a "Fuse Glass", and for
+    calling something food where the shop's type does not."""
+    if kind.entry is None or kind.entry.source != BUILT_IN or " " in kind.entry.wording:
+        return False
+    specifications = {name for name, value in pairs if re.search(r"\d", value)}
+    is_technical = sum(not standard_of(name) for name in specifications) >= _TECHNICAL
+    has_type = any(is_kind(name) for name, _ in pairs)
+    return is_technical or (has_type and kind.family in ("food", "drinks"))
+
+
 def _is_unusual(kind: Kind, words: Key, book: Phrasebook) -> bool:
     """A doll's dress or a giant pair of scissors is not used as others of its kind are."""
     own = key_of(kind.entry.wording) if kind.entry else ()
@@ -176,7 +198,8 @@ def find_kind(pairs: Sequence[Pair], book: Phrasebook) -> Kind | None:
     entries, words = _title_entries(title, book), key_of(title)
     if kind := _sure(entries, evidence or _hinted_families(pairs, words, book)):
         agree = not by_type or by_type.family == kind.family
-        if not (agree or {kind.family, by_type and by_type.family} <= _CLOTHING):
+        agree |= {kind.family, by_type and by_type.family} <= _CLOTHING
+        if not agree or (kind.family not in evidence and _needs_evidence(kind, pairs)):
             return None
         kind = replace(kind, in_title=True)
     elif by_type and by_type.entry and not entries:
@@ -186,9 +209,9 @@ def find_kind(pairs: Sequence[Pair], book: Phrasebook) -> Kind | None:
         kind = by_type if opaque or keywords else Kind(by_type.family)
     elif len(evidence) == 1 and types and not entries:
         kind = Kind(min(evidence))
-    audience = [value for name, value in pairs if standard_name(name) in ("for", "age group")]
+    values = [v for n, v in pairs if not is_maker(n) and standard_name(n) != "colour"]
     in_months = any(standard_name(n) == "size" and _MONTHS.search(v) for n, v in pairs)
-    described = key_of(" ".join([title, *types, *audience, "baby" * in_months]))
+    described = key_of(" ".join([*values, "baby" * in_months]))
     is_part = not _ONLY_A_PART.isdisjoint(words)  # "Cushion, cover only"
     return None if not kind or is_part or _is_unusual(kind, described, book) else kind
 
@@ -202,7 +225,10 @@ def _benefit_entries(text: str, family: str, book: Phrasebook) -> Iterator[Entry
             continue
         taken |= places
         imitated = not _IMITATING.isdisjoint([*words[:start], *words[end:]])
-        diluted = entry.entry != FEATURE and not _DILUTING.isdisjoint(words[end:][:1])
+        diluted = not (_LOOKS if entry.entry == FEATURE else _DILUTING).isdisjoint(words[end:][:1])
+        diluted |= (
+            words[:start][-1:] == ("and",) and words[start] in COLOURS
+        )  # "rose and white gold"
         if not (imitated or diluted or is_qualified(" ".join(words[:start]))):
             yield entry
 
@@ -221,11 +247,17 @@ def _in_title(pairs: Sequence[Pair], kind: Kind, book: Phrasebook) -> Iterator[E
     for name, value in pairs:
         if is_maker(name) or standard_name(name) in ("colour", "scent", "flavour"):
             title = re.sub(rf"(?i)\b{re.escape(value)}\b", "-", title)
+    others = " ".join(f"{n} {v}" for n, v in pairs if not (is_title(n) or is_maker(n)))
+    if is_qualified(others) or not _IMITATING.isdisjoint(key_of(others)):
+        return  # a fact that we do not understand may take back what the title says
+    # What another column says of a word, as "sandalwood-inspired" does, outranks the title.
+    explained = set(key_of(others))
     declared = {standard_name(name) for name, _ in pairs} & {MATERIAL, INGREDIENT}
     itself = key_of(kind.entry.wording if kind.entry else title)
     for entry in _benefit_entries(title, kind.family, book):
         is_product = key_of(entry.subject)[-1:] == itself[-1:]
-        if entry.in_titles and entry.entry not in declared and not is_product:
+        is_open = entry.entry not in declared and not explained.issuperset(key_of(entry.wording))
+        if entry.in_titles and is_open and not is_product:
             yield entry
 
 

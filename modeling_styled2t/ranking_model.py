@@ -39,6 +39,8 @@ def features(
     pieces, spans = frame(text, pairs), mentions(text, pairs)
     own_words = [piece for piece in pieces if piece.isalpha()]
     given = set(words(" ".join(value for _, value in pairs)))
+    subjects = filter(None, (benefit_subject(name) for name, _ in pairs))
+    named = [subject for subject in subjects if occurrences(dict(pairs).get("name", ""), subject)]
     slots = [piece for piece in pieces if piece.startswith("<")]
     found = {
         "mean log-probability": sum(log_probs) / max(len(log_probs), 1),
@@ -50,6 +52,7 @@ def features(
         "repeated words": (len(own_words) - len(set(own_words))) / 3,
         "words of values": sum(word in given for word in own_words if len(word) > 4),
         "that in that": len(re.findall(r"\bthat\b[^.;:,]*\bthat\b", text)),
+        "in what the name says": sum(f" in {subject}" in text.lower() for subject in named),
         "sentences": sum(piece in ".!?" for piece in pieces) / 3,
     }
     if USE not in dict(pairs):  # then little is known of the product, and a bold verb is a guess

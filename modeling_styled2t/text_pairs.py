@@ -18,13 +18,13 @@ _SHORT_FLAGS = {"y": True, "t": True, "1": True, "1.0": True}
 _SHORT_FLAGS |= {"n": False, "f": False, "0": False, "0.0": False}
 _FLAG_NAME = re.compile(
     r"(?:is|has|contains?|includes|requires|non|no|not|suitable for)\b.*"
-    r"|.*(?:\bfree|\bsafe|proof|resistant|friendly|[a-z]{3}[ai]ble|less)"
+    r"|.*(?:\bfree|\bsafe|proof|resistant|friendly|[a-z]{3}[ai]ble|less|[a-z]{3}[^e]ed(?<!included)(?<!required))"
     r"|(?:\w+ )?(?:organic|vegan|vegetarian|halal|kosher|handmade|lined|padded|sterile|recycled)"
 )
 _FLAG_OR_COUNT_NAME = re.compile(r".*\b(?:included|required)")  # "batteries included: 1"
 _LETTERED_NAME = re.compile(
     r"\b(?:size|grade|type|class|width|fit|code|model|letter|initial|colou?r|axis|gauge|scale"
-    r"|series|rating|version|variant|option|style|pole|unit)s?\b"
+    r"|series|rating|version|variant|option|style|pole|unit|gender|sex|temp\w*|key|note)s?\b"
 )
 _UNDECIDED = re.compile(
     r"(?i)(?:vendor[ -])?(?:unknown|tb[acd]|n/?a|unspecified|undefined|pending|other|default"
@@ -94,7 +94,7 @@ def flag_of(pair: Pair) -> bool | None:
         _FLAG_NAME.fullmatch(name.rstrip("?"))
         or name.endswith("?")
         or (value not in ("1", "1.0") and _FLAG_OR_COUNT_NAME.fullmatch(name))
-        or (value in "yn" and not _LETTERED_NAME.search(name))
+        or (value in "yntf" and not _LETTERED_NAME.search(name))
     )
     return _SHORT_FLAGS[value] if is_flag else None
 

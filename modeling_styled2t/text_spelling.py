@@ -4,7 +4,7 @@ import re
 from collections.abc import Container, Sequence
 
 from .text_mentions import occurrences
-from .text_pairs import Pair, attribute_name, is_maker, is_title
+from .text_pairs import Pair, attribute_name, benefit_subject, is_maker, is_title
 
 _WORD = re.compile(r"[^\W\d_]+")
 _SENTENCE_BEFORE = re.compile(r"(?:^|(?<!approx)(?<!max)(?<!min)(?<!\.\w)[.!?] )$")
@@ -41,6 +41,8 @@ def spoken_name(attribute: str, ordinary: Container[str]) -> str:
 def with_capitals(text: str, pairs: Sequence[Pair]) -> str:
     """A value in lower case gets a capital where it opens a sentence, unless it is a name."""
     places = [(span, name) for name, value in pairs for span in occurrences(text, value)]
+    subjects = filter(None, (benefit_subject(name) for name, _ in pairs))
+    places += [(span, "") for subject in subjects for span in occurrences(text, subject)]
     named = [span for name in dict(pairs) if "." in name for span in occurrences(text, name)]
     for (start, _), name in places:
         word = _WORD.match(text, start)

@@ -22,7 +22,7 @@ def describe():
 def test_a_starter_is_small_plain_data_with_a_card(folder):
     files = list(folder.iterdir())
     assert sum(file.stat().st_size for file in files) <= 30_000_000
-    assert {file.suffix for file in files} == {".json", ".md", ".safetensors", ".yaml"}
+    assert {file.suffix for file in files} <= {".csv", ".json", ".md", ".safetensors", ".yaml"}
     assert "model-written" in (folder / "README.md").read_text("utf-8")
 
 

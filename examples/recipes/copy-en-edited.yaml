@@ -16,10 +16,11 @@ max_validation: 8
 ranker: tonewright/starters/copy-en/ranker.json
 # The words that a text may add. Verbs that suit only some goods, such as "plug" and "slip", are
 # left out, since readers found most of their uses wrong.
+# So is "makes": a vendor may only sell.
 own_words: >-
   a also an and are as at available because both by choose comes come contains cut designed
-  doing fancy finished flavoured for from get go got grab has have hello here high holds if in
-  intended is it its itself just keep know lends ll long look made make makes meant measures meet
-  need of offered offers on one or pack pick planning plus re reach ready s say scented set since
-  sizes so suit suited suits take that the their them there these they this to too try ve want wear
-  weighs when which while whose wide with you your
+  doing finished flavoured for from go got grab has have hello here holds if in intended is it
+  its itself just keep know lends ll long look made meant measures meet of offered offers
+  on one or pack pick planning plus re reach ready s say scented since sizes so suit suited
+  suits take that the their them there these they this to too try ve want wear weighs when which
+  while whose with you your

@@ -9,7 +9,7 @@ phrasebook: tonewright/starters/copy-en/phrasebook.csv
 lora_rank: 32
 learning_rate: 1.0e-3
 per_style: 16
-epochs: 7
+steps: 1200
 reference_rate: 0.25
 swap_rate: 0.3
 evaluations: 1

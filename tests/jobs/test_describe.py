@@ -44,7 +44,9 @@ def test_rows_come_in_order_and_a_bad_one_is_named(describe, capsys):
 def test_a_reference_picks_the_voice_and_the_order_can_be_kept(describe, capsys):
     assert describe([FEN], "--reference", "Wow, red! Get the Tarn Lamp!", "--keep-order") == 0
     row = json.loads(capsys.readouterr().out)
-    assert (row["style"], row["plan"][0]) == ("loud", 0)
+    assert (row["style"], row["plan"]) == ("loud", sorted(row["plan"]))
+    assert describe([FEN], "--style", "plain", "--keep-order") == 0
+    assert json.loads(capsys.readouterr().out)["plan"] == [0, 1]
 
 
 def test_a_spreadsheet_gets_no_formula(describe, tmp_path):

@@ -246,6 +246,11 @@ def test_a_value_is_stated_whole_or_not_at_all():
     pairs = [("name", "Moto Jacket"), ("material", "faux leather")]
     allowed = AllowedWords.of(pairs, voice={"the", "is", "here"})
     assert errors("The Moto Jacket is here.", pairs, allowed) == []
+    assert errors(
+        "The Moto Jacket is a ride here, a ride.",
+        [pairs[0], ("use", "a ride here")],
+        AllowedWords.of([*pairs, ("use", "a ride")], allowed.voice | {"a"}),
+    )
     assert errors("The Moto Jacket is leather.", pairs, allowed) == [
         "stated only in part: material: faux leather"
     ]

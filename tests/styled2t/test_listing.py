@@ -67,7 +67,7 @@ def test_only_plain_facts_of_the_qualified_products_reach_the_starter():
         for row in QUALIFIED
         for fact in standard_facts(as_pairs({k: v for k, v in row.items() if k != "id"}))
     }
-    measures = {"weight", "contents", "height", "length", "width", "diameter"}
+    measures = {"weight", "contents"}
     assert reworded == measures | {"quality", "for", "colour", "brand", "material", "made in"}
 
 
