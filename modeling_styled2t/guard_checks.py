@@ -20,7 +20,7 @@ _CODE = re.compile(r"[a-z]*\d+(?:[.,]\d+)*[a-z]*")
 _AND_MORE = re.compile(r" (?:and|or) (?:even )?(?:above|below|beyond|more|less|up|over)(?=[.,!])")
 _NONSENSE = re.compile(
     r"(?i)\b([a-z]{2,}) \1\b(?!-)|(?<!\.)\.\.(?!\.)|\.{4}|,[,.]|\.[^\s\w.,;:'’\"”)]"
-    r"|\b(?:the|an|our|its)(?:[.,!]| (?:and|is|of)\b(?!-))|\band[.!]"
+    r"|\b(?:the|an|our|its)(?:[.,!]| (?:and|is|of)\b(?!-))|\band[.!]|\ba one\b(?!-)"
     r"|(?-i:(?:^|(?<=[.!?] ))[B-HJ-Z](?= [a-z]))"
 )
 _MADE_BY = re.compile(r"(?i)\b(?:made|designed|cut) by $")  # a vendor may only sell it
@@ -118,7 +118,8 @@ def _stray_pieces(
     # The title's last word may stand for the product: "the kettle".
     facts = (p for p, span in both if span and p[0] != USE and not benefit_subject(p[0]))
     stated = [word for name, value in facts if not is_title(name) for word in words(value)]
-    noun = words(re.split(r" (?:in|with|for) ", titles)[0])[-1:]
+    last = words(re.split(r" (?:in|with|for) ", titles)[0])[-1:]
+    noun = [word for word in last if not re.search(rf"\b(?:an?|is the) {word}\b", rest)]
     loose = set(words(rest)) - {*words(names), *stated, *noun, *allowed.voice}
     for pair in pairs if allowed.voice else ():
         beginnings = {word[:KIN] for word in words(pair[1])}

@@ -17,7 +17,6 @@ _TECHNICAL = 4  # attributes with numbers that the model does not know
 _SHORT_TITLE = 8  # words
 _OPAQUE_TITLE = 3  # words; a longer title that lacks the type's noun may name something else
 _CLOTHING = frozenset("tops dresses bottoms outerwear underwear sleepwear swimwear socks".split())
-_WEARERS = frozenset(key_of("men mens women womens ladies unisex"))
 _SOLD_IN_PAIRS = frozenset({"footwear", "socks", "earring", "glove", "mitten", "cufflink"})
 _MONTHS = re.compile(r"(?i)\b\d+ ?- ?\d+ ?m(?:onths?|ths)?\b")
 _ONLY_A_PART = frozenset(key_of("only empty"))
@@ -150,11 +149,7 @@ def _kind_by_type(types: Sequence[str], book: Phrasebook) -> tuple[Kind | None, 
         for start, end in _keys_in(words, book.cues):
             cues |= _families(book.cues[words[start:end]])
     single = (level for level in reversed(levels) if not re.search(r"[&,]| and ", level))
-    entries = _head(level := next(single, ""), book)
-    words = tuple(word for word in key_of(level) if word not in _WEARERS)
-    # As a shop's whole type, "Rings" has its usual sense, unless the phrasebook knows two.
-    usual = _families(entries) if words in book.uses and not cues else set()
-    kind = _sure(entries, cues | usual)
+    kind = _sure(_head(next(single, ""), book), cues)
     return kind, cues | ({kind.family} if kind else set())
 
 

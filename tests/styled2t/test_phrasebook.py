@@ -52,6 +52,7 @@ def use(product, book=BOOK, seed=0):
         ({"title": "Fuse Mug", "rating": "2 A", "ac": "9 V", "dc": "5 V", "ohms": "4"}, None),
         ({"title": "Tarn Mug, lid only"}, None),
         ({"title": "Mini Pump"}, None),
+        ({"title": "Mini Pump", "type": "Pumps"}, None),
         ({"title": "Mini Pump", "type": "Bike Parts"}, "roadside repairs"),
         ({"title": "Leather Pump"}, "wet walks"),
         ({"title": "The Aurora", "type": "Home > Tents"}, "nights outdoors"),

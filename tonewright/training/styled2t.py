@@ -72,7 +72,7 @@ def train(recipe: StyleD2TRecipe, resume: bool = False) -> list[str]:
     learned = voice_words((row.id, row.data, row.target) for row in rows)
     learned.update(opened.processor.voice_words.split())
     opened.processor.voice_words = " ".join(sorted((recipe.own_words or "").split() or learned))
-    others = set(opened.processor.styles) - set(styles) if recipe.rehearse else ()
+    others = set(opened.processor.styles) - set(styles) if recipe.rehearse else set()
     rehearsed = runs.fitting(corpus_triplets(others, opened.processor.standard_attributes), encode)
     if rehearsed:
         opened.processor.varied_styles = sorted({*opened.processor.varied_styles, *styles})
