@@ -1,4 +1,4 @@
-"""What both dataset builders share: a cache key that follows the data, and the prepared folder."""
+"""What both dataset builders share: a content-based cache key, and the prepared folder."""
 
 import argparse
 import hashlib

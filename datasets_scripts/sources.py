@@ -37,7 +37,10 @@ def named_sources(sources: Sources, settings: dict[str, Any]) -> Sources:
 def data_files(
     sources: Sources, corpus: Path, suffixes: Collection[str] = TABLE_SUFFIXES
 ) -> list[Path]:
-    """`corpus` is ours. A folder gives its files that are named for a split, else all of them."""
+    """Expand sources to files. The name `corpus` means our bundled corpus.
+
+    A folder gives its files that are named after a split, or all its data files if none is.
+    """
     files = []
     for source in [sources] if isinstance(sources, str | os.PathLike) else sources:
         path = corpus if str(source) == "corpus" and not Path(source).exists() else Path(source)
@@ -72,7 +75,11 @@ def digest(value: object) -> str:
 def draw_splits(
     given: Sequence[tuple[str, str | None]], seed: int, for_training: Collection[str] = ()
 ) -> dict[str, str]:
-    """Each key's given split, the latest if it has several. Missing splits are drawn."""
+    """Assign each key a split: the one given, or a seeded random one if none is.
+
+    A key with several takes the last in the order train, validation, test. Keys in `for_training`
+    are never drawn for validation or test.
+    """
     split_of: dict[str, str] = {}
     for key, split in given:
         if split:

@@ -70,7 +70,8 @@ _SHORT_FORMS |= {"cuz": "because", "coz": "because", "plz": "please", "pls": "pl
 _SHORT_FORMS |= {"ppl": "people", "thats": "that is", "lots of": "many", "kids": "children"}
 _SHORT_FORMS |= {"guy": "man", "guys": "people", "stuff": "things", "tho": "though", "nope": "no"}
 _OBJECT = r"(?= (?:an?|the|some|any|more|your|my|it)\b)"
-# A model learns these backwards, so each formal word must be safe to replace by the plain one.
+# The model is trained in the reverse direction, from formal to everyday words, so each formal word
+# must be safe to replace by its everyday one.
 _EVERYDAY = {
     f"get{_OBJECT}": "obtain",
     f"got{_OBJECT}": "received",

@@ -18,7 +18,7 @@ def style_score(engagement: Sequence[float]) -> float:
 
 
 def style_bias(scores: Mapping[str, float | None]) -> dict[str, float]:
-    """I_test, a distribution. A structure with no engagement has the median score."""
+    """The paper's I_test: scores normalised to sum to 1. A missing score takes the median."""
     known = [score for score in scores.values() if score is not None]
     usual = median(known) if known else 1.0
     filled = {name: usual if score is None else score for name, score in scores.items()}

@@ -183,7 +183,7 @@ def targets_by_category(rows: Sequence[Rewrite]) -> dict[str, list[str]]:
 def draw_style_inputs(
     row: Rewrite, targets: Sequence[str], count: int, rng: random.Random
 ) -> list[str]:
-    """Other headlines of the category. A target is its own only if the category has no other."""
+    """Sample other headlines of the row's category, or its own target if there is no other."""
     drawn = rng.sample(targets, min(count + 1, len(targets)))
     return [text for text in drawn if text != row.target][:count] or drawn
 

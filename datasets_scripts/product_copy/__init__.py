@@ -1,1 +1,1 @@
-"""Training data for StyleD2T. As `copy`, it would hide the standard module from our scripts."""
+"""Training data for StyleD2T. Not named `copy`, which would shadow the standard module."""

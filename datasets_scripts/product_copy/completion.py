@@ -47,7 +47,7 @@ def _unstated(sample: Sample) -> dict[str, list[str]]:
 
 
 def complete(samples: Sequence[Sample], in_fragments: bool) -> list[Sample]:
-    """Add them to each text, as fragments or as sentences, whichever the shop writes."""
+    """Append the seldom-stated attributes to each text, as fragments or as full sentences."""
     unstated = list(map(_unstated, samples))
     missing = Counter(name.lower() for row in unstated for name in row)
     present = Counter(name.lower() for sample in samples for name in dict(sample.pairs))

@@ -1,7 +1,7 @@
-"""A shop's own way to say what a product has, used for the texts that never name theirs.
+"""Sentence templates ("frames") mined from a shop's copy, for texts that never name the product.
 
-From "The Fen Coat offers a storm flap." comes the frame "The … offers …". It turns another text's
-"Side pockets." into "The Tarn Jacket offers side pockets.", which is as true as the fragment was.
+"The Fen Coat offers a storm flap." gives the frame "The … offers …". It turns another text's "Side
+pockets." into "The Tarn Jacket offers side pockets.", which is as true as the fragment was.
 """
 
 import random
@@ -45,7 +45,10 @@ def _frames(sample: Sample) -> Iterator[_Frame]:
 
 
 def _as_object(feature: str) -> str | None:
-    """With the article that it needs. None if it may be no countable thing, as "fully lined"."""
+    """The feature as a verb's object, with an article if it needs one.
+
+    None if it may not be a countable noun phrase, such as "fully lined".
+    """
     head = words(_PAST_THE_HEAD.split(feature)[0])
     labels = structure(feature)
     is_phrase = labels.startswith("NP") and "VP" not in labels
@@ -78,7 +81,7 @@ def _framed(sample: Sample, frames: Sequence[_Frame], rng: random.Random) -> Sam
 
 
 def frame_features(samples: Sequence[Sample]) -> list[Sample]:
-    """Frames are drawn as often as the shop uses them."""
+    """Name the product in texts that do not, sampling frames as often as the shop uses them."""
     frames = [frame for sample in samples for frame in _frames(sample)]
     uses, rng = Counter(frame.verb for frame in frames), random.Random(0)
     usual = [frame for frame in frames if uses[frame.verb] >= _FEWEST_USES]

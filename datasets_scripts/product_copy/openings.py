@@ -1,4 +1,4 @@
-"""Every text must name its product, and many a shop's do so only in passing, or not at all."""
+"""Make each training text name its product. Many shops do so only in passing, or not at all."""
 
 import math
 import random
@@ -17,8 +17,10 @@ from .samples import Sample
 _TITLE, _MAKER = "\0", "\1"
 Commonness = Callable[[Sequence[str]], float]
 _USUAL = 0.5
-_LONGEST = 8  # words beside the names. A longer flourish has more ways to jar on another product.
-_MOST_USES = 0.15  # of the texts, for one opening
+# The most words in an opening, apart from names. A longer one is less likely to suit another
+# product.
+_LONGEST = 8
+_MOST_USES = 0.15  # the largest share of the texts that may borrow the same opening
 _COMMONEST = 0.6  # this share of the openings, the most usual, go to any kind of product
 
 
@@ -37,7 +39,7 @@ def named_in_full(text: str, title: str) -> str:
 
 @dataclass(frozen=True)
 class _Opening:
-    text: str  # with marks for the title and the maker
+    text: str  # with placeholders for the title and the maker
     kind: str
     plural: bool
     commonness: float
@@ -69,7 +71,7 @@ def _opening(sample: Sample, commonness: Commonness) -> _Opening | None:
 
 
 def lend_openings(samples: Sequence[Sample], commonness: Commonness) -> list[Sample]:
-    """A text that lacks its title begins with another product's sentence, renamed.
+    """Prepend an opening to each text that lacks its title: another product's, with names swapped.
 
     `commonness` rates the wording around a sentence's names: 0 if it suits one product alone.
     """

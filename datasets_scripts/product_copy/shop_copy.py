@@ -25,10 +25,11 @@ from .frames import frame_features
 from .openings import lend_openings, named_in_full, value_of
 from .samples import Sample
 
-_STOCK_PRODUCTS = 5  # a sentence that so many products share, and that states nothing
-_VOICE_SENTENCES = 3  # a word of so many different sentences belongs to the voice
+_STOCK_PRODUCTS = 5  # a sentence with no facts is boilerplate if this many products share it
+_VOICE_SENTENCES = 3  # a word used in this many different sentences belongs to the voice
 _FEWEST_TO_JUDGE = 20  # texts; fewer cannot tell a voice's words from a product's
-_LISTED_SHARE = 0.3  # of a word's uses; with more in values and feature lists it names a fact
+# A word names a fact if more than this share of its uses are in values and feature lists.
+_LISTED_SHARE = 0.3
 _ENDING = 20  # characters
 _SHORTEST_CUT = 3  # words that a shortened sentence keeps beside its values
 _FUNCTION_WORDS = frozenset(
@@ -58,7 +59,7 @@ class _Voice:
     def __init__(self, samples: Sequence[Sample], parsed: Sequence[list[_Sentence]]) -> None:
         self._count = len(samples)
         self._products = Counter(text for row in parsed for text in {s.text for s in row})
-        # Colourways differ in a word or two, so a sentence is known by its end.
+        # Colour variants' texts differ in a word or two, so deduplicate sentences by their ends.
         distinct = {text[-_ENDING:]: text for text in self._products}.values()
         self._phrases = Counter(pair for text in distinct for pair in set(pairwise(words(text))))
         in_prose: Counter[str] = Counter()
@@ -90,10 +91,10 @@ class _Voice:
         return shared >= _STOCK_PRODUCTS and not mention_order(sentence.text, pairs)
 
     def commonness(self, stretches: Sequence[str]) -> float:
-        """How usual the wording is of a sentence that has names between these stretches.
+        """How typical a sentence's wording is of the shop. `stretches` are its parts around names.
 
-        A slip of the pen makes pairs of words that the shop uses nowhere else. It is 0 for a
-        sentence with a fact, or whose end was cut off.
+        It counts repeated bigrams, since a typo makes bigrams that the shop uses nowhere else. The
+        score is 0 for a sentence that states a fact, or whose end was cut off.
         """
         uses = [self._phrases[pair] for text in stretches for pair in pairwise(words(text))]
         uncut = any(whole.endswith(stretches[-1]) for whole in self._products)
@@ -101,7 +102,7 @@ class _Voice:
         return fmean(count > 1 for count in uses) - 1 / (10 * min(uses) + 10) if sound else 0
 
     def has_source(self, text: str, pairs: Sequence[Pair]) -> bool:
-        """Whether each word and number is the voice's own or the product's."""
+        """Whether each word and number comes from the product's pairs or the voice's vocabulary."""
         given = " ".join(part for pair in pairs for part in pair)
         own = set(map(stem, input_words(pairs)))
         added = [w for w in words(text) if stem(w) not in own and w not in _FUNCTION_WORDS]
@@ -114,7 +115,7 @@ class _Voice:
 
 
 def _sourced_part(text: str, pairs: Sequence[Pair], voice: _Voice) -> str | None:
-    """The sentence, or its longest beginning that is whole and has a source."""
+    """The sentence, or else its longest prefix that is a full clause and passes `has_source`."""
     if voice.has_source(text, pairs):
         return text
     if not re.match(r"(?:The|This|These|Our) ", text):
@@ -151,7 +152,7 @@ def _grounded(sample: Sample, row: list[_Sentence], voice: _Voice, dropped: Coun
 
 
 def _is_entry(sentence: _Sentence) -> bool:
-    """Whether it is its facts and nothing more."""
+    """Whether the sentence only lists its facts, adding nothing but function words."""
     return bool(sentence.facts) and set(words(sentence.text)) <= {
         *input_words(sentence.facts),
         *_FUNCTION_WORDS,
@@ -164,7 +165,7 @@ def _is_told(sentence: _Sentence) -> bool:
 
 
 def ground(samples: Sequence[Sample]) -> tuple[list[Sample], Counter[str]]:
-    """Mend the samples that come from a catalogue, and count what was left out."""
+    """Edit catalogue samples so that text and pairs agree, and count what was left out."""
     result, dropped = list(samples), Counter[str]()
     for style in dict.fromkeys(sample.style for sample in samples if sample.from_catalogue):
         places = [

@@ -76,7 +76,7 @@ def _product_ids(samples: Sequence[Sample]) -> list[str]:
 
 
 def _splits(samples: Sequence[Sample], products: Sequence[str], seed: int) -> dict[str, str]:
-    """Holding out the few texts of a rare style would leave nothing to learn it from."""
+    """Each product's split. A rare style's texts are not drawn for holding out: it has too few."""
     texts, both = Counter(s.style for s in samples), list(zip(products, samples, strict=True))
     rare = {product for product, sample in both if texts[sample.style] < FEWEST_TO_SPLIT}
     return draw_splits([(product, sample.split) for product, sample in both], seed, rare)

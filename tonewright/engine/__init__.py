@@ -47,7 +47,7 @@ def _in_int8(name: str | Path, config: Any, processor: Any, stock: Callable[[], 
 
 
 def open_fast(name: str | Path, wanted: str | None = None) -> Any:
-    """The model's pipeline. Where this engine cannot serve, it is the stock one, and says so."""
+    """Load the model's fast pipeline, or warn and fall back to the stock one if unsupported."""
 
     def stock() -> Any:
         return open_model(name, wanted).merged()

@@ -1,4 +1,4 @@
-"""The decoding loop. Finished rows leave the batch, and guessed tokens are checked in one pass."""
+"""The decoding loop. Finished rows leave the batch; draft tokens are verified in one pass."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
@@ -12,7 +12,8 @@ from torch import Tensor
 from .guessing import Guesser
 from .layers import Head
 
-_PASS_TOKENS = 8  # a pass costs as much as so many tokens, since it must fetch every weight
+# A decoder pass must read every weight: a fixed cost equal to that of this many tokens.
+_PASS_TOKENS = 8
 
 
 def _best(ids: list[int], scores: np.ndarray) -> int:
@@ -21,18 +22,22 @@ def _best(ids: list[int], scores: np.ndarray) -> int:
 
 @dataclass
 class Row:
-    """One text. `choose` takes the ids so far and the next one's scores, which it may change."""
+    """One sequence being decoded.
 
-    ids: list[int]  # it begins with these, and grows
+    `choose` picks the next token from the ids so far and the logits, which it may modify.
+    """
+
+    ids: list[int]  # the decoder prompt; generated tokens are appended
     limit: int
     choose: Callable[[list[int], np.ndarray], int] = _best
     guesser: Guesser | None = None
-    extra: np.ndarray = field(default_factory=lambda: np.zeros(0, int))  # beyond the shortlist
-    read: int = 0  # how many of the ids the decoder has seen
+    # Token ids that this row may use in addition to the shortlist.
+    extra: np.ndarray = field(default_factory=lambda: np.zeros(0, int))
+    read: int = 0  # how many of the ids are already in the key/value cache
 
 
 class Shortlist:
-    """The tokens that every row may use, with an output layer of their own."""
+    """The tokens that every row may use, with an output layer restricted to them."""
 
     def __init__(self, model: Any, allowed: Tensor) -> None:
         self.ids = allowed.nonzero().squeeze(1).numpy()
@@ -40,7 +45,7 @@ class Shortlist:
 
 
 class _Scorer:
-    """Scores of the whole vocabulary, of which only the shortlist and a row's extras are finite."""
+    """Full-vocabulary logits. Given a shortlist, tokens outside it and `row.extra` get -inf."""
 
     def __init__(self, model: Any, shortlist: Shortlist | None, rows: Sequence[Row]) -> None:
         self._shortlist, self._bias = shortlist, model.final_logits_bias[0].numpy()
@@ -70,7 +75,10 @@ def _guess(row: Row, live: int) -> list[int]:
 def decode(
     model: Any, memory: Any, shift: Tensor, rows: Sequence[Row], shortlist: Shortlist | None = None
 ) -> None:
-    """Write each row to its end or its limit. `shift` [B, D] is added to the decoder's inputs."""
+    """Extend each row in place until the end token or its length limit.
+
+    `shift` [B, D] is added to the decoder's input embeddings.
+    """
     decoder, end = model.model.decoder, model.config.eos_token_id
     past = decoder.begin(memory.last_hidden_state, memory.memory_mask)
     scorer, live, shifts = _Scorer(model, shortlist, rows), list(rows), shift.numpy().copy()

@@ -1,8 +1,8 @@
-"""BART's layers as int8 graphs.
+"""BART's layers as int8 ONNX graphs.
 
-The N tokens of a pass are packed, so that no linear layer sees padding. For attention alone they
-are spread over [B, Q]: `spread` gives each place's token, and `packed` each token's place.
-H is the number of heads, and d their width.
+The N tokens of a forward pass are packed into [N, D], so that no linear layer sees padding. Only
+attention uses the padded [B, Q] layout: `spread` maps each padded position to its packed token, and
+`packed` maps each token to its padded position. H is the number of heads, and d their width.
 """
 
 from typing import Any
@@ -57,7 +57,7 @@ class _Bart(Graph):
 
 
 def encoder_graph(encoder: Any, levels: int) -> bytes:
-    """Gives the [N, D] hidden states. `mask` is added to the [B, H, Q, Q] scores."""
+    """The encoder. It outputs [N, D] hidden states, and adds `mask` to the [B, H, Q, Q] scores."""
     g = _Bart(encoder, levels)
     hidden, mask = g.first, g.input("mask", 4)
     for layer in encoder.layers:
@@ -74,7 +74,7 @@ def linear_graph(weight: torch.Tensor, bias: torch.Tensor, levels: int) -> bytes
 
 
 def memory_graph(decoder: Any, levels: int) -> bytes:
-    """From the memory's rows to each layer's keys and then its values, side by side."""
+    """Project the encoder states to each layer's cross-attention keys and values, concatenated."""
     parts = [
         p for one in decoder.layers for p in (one.encoder_attn.k_proj, one.encoder_attn.v_proj)
     ]
@@ -83,11 +83,11 @@ def memory_graph(decoder: Any, levels: int) -> bytes:
 
 
 def decoder_graph(decoder: Any, levels: int) -> bytes:
-    """Gives the [N, D] hidden states, and the tokens' keys and values for the caller to keep.
+    """The decoder. It outputs [N, D] hidden states, and the new keys and values to be cached.
 
-    `past{n}` and `memory{n}` are [B, H, L, d]: layer n / 2's keys, or for odd n its values.
-    They are only read, so no step copies them. `mask` covers the `past_length` L and then the
-    new tokens.
+    `past{n}` (self-attention) and `memory{n}` (cross-attention) are [B, H, L, d] caches: layer n //
+    2's keys for even n, and its values for odd n. They are only read, so no step copies them.
+    `mask` covers the L = `past_length` cached positions and then the new tokens.
     """
     g, kept = _Bart(decoder, levels), []
     hidden, mask, memory_mask = g.first, g.input("mask", 4), g.input("memory_mask", 4)

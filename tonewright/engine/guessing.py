@@ -1,7 +1,8 @@
-"""Speculative decoding: guess a text's next tokens, so that one decoder pass can verify several.
+"""Speculative decoding: draft a text's next tokens, so that one decoder pass can verify several.
 
-Copy states its values in the plan's order, with much the same words around each attribute. So the
-run's earlier texts are counted with their values taken out. A wrong guess only costs time.
+Product copy states its values in the plan's order, with much the same words around each attribute.
+So drafts come from n-gram counts over the run's earlier texts, with each value replaced by a
+placeholder. A wrong draft only costs time.
 """
 
 from collections import Counter
@@ -12,17 +13,19 @@ Spellings = Sequence[Sequence[int]]
 NextTokenCounts = dict[Hashable, Counter[int]]  # what has followed each context
 _MOST_CONTEXTS = 30_000
 _LONGEST = 12
-_STATED = -100  # a move is a token, or -1 - n for beginning the due value in its nth spelling
+# A "move" is a token id, or -1 - n for starting the next expected value in its nth spelling. In a
+# context, this placeholder stands for any value that was stated.
+_STATED = -100
 
 
 class _State(NamedTuple):
-    due: int = 0  # the value that should come next
-    rest: tuple[int, ...] = ()  # of a value that has begun
-    moves: tuple[int, ...] = ()  # the last few
+    due: int = 0  # index of the value that should come next
+    rest: tuple[int, ...] = ()  # the remaining tokens of a partly written value
+    moves: tuple[int, ...] = ()  # the last few moves, which are the n-gram context
 
 
 class Guesser:
-    """Follows one text. `values` are in the plan's order, each with its attribute's name."""
+    """Drafts tokens for one text. `values` are (attribute name, spellings), in plan order."""
 
     def __init__(
         self,
@@ -42,12 +45,15 @@ class Guesser:
             self._state = self._after(self._state, token)[0]
 
     def _contexts(self, state: _State) -> list[Hashable]:
-        """The most telling first."""
+        """The n-gram contexts to look up, in back-off order: the most specific first."""
         name, before = self._values[state.due][0], self._values[state.due - 1][0]
         return [(name, before, state.moves), (name, state.moves[-2:]), state.moves[-2:]]
 
     def _after(self, state: _State, token: int) -> tuple[_State, int | None]:
-        """The next state, and the move, unless the token only goes on with a value."""
+        """The state after `token`, and the move to count.
+
+        The move is None if the token continues a value, or starts a later one than expected.
+        """
         if state.rest[:1] == (token,):
             return state._replace(rest=state.rest[1:]), None
         own = [n for n, ids in enumerate(self._values[state.due][1]) if ids[0] == token]

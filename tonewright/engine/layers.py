@@ -15,11 +15,11 @@ from .graphs import linear_graph
 from .runtime import Session, weight_levels
 
 _TOKENS_AT_ONCE = 256  # more would not stay in the processor's cache
-_GROWTH = 24  # places by which the past is lengthened
+_GROWTH = 24  # positions added when the key/value cache grows
 
 
 def _packing(counts: np.ndarray) -> dict[str, np.ndarray]:
-    """The inputs that say where each row's `counts` tokens stand."""
+    """The graph's index inputs (see graphs.py) for rows that have `counts` tokens each."""
     present = np.arange(counts.max()) < counts[:, None]
     spread = present.cumsum().reshape(present.shape) - 1
     return {"spread": spread, "packed": np.flatnonzero(present), "places": present.nonzero()[1]}
@@ -55,7 +55,10 @@ class Encoder(nn.Module):
 
 
 class Past:
-    """What a batch attends to: its memory and the tokens so far, as [2 × layers, B, H, L, d]."""
+    """A batch's key/value caches, each [2 × layers, B, H, L, d].
+
+    `memory` is for cross-attention, and `own` for self-attention over the tokens so far.
+    """
 
     def __init__(self, memory: np.ndarray, own: np.ndarray, lengths: np.ndarray) -> None:
         self.memory, self.own = memory, own
@@ -70,7 +73,7 @@ class Past:
         self.own[:, rows, :, places] = states.reshape(-1, kinds, heads, width)
 
     def move(self, row: int, to: int) -> None:
-        """A finished row's place goes to the last one, so that the live rows stay together."""
+        """Copy the last row's cache over a finished row's, to keep active rows contiguous."""
         self.own[:, to], self.memory[:, to] = self.own[:, row], self.memory[:, row]
         self.memory_mask[to] = self.memory_mask[row]
 
@@ -80,10 +83,11 @@ class Decoder(nn.Module):
         super().__init__()
         self._session, self._project = Session(graph), Session(memory_graph)
         self._kinds, self._heads = 2 * config.decoder_layers, config.decoder_attention_heads
-        self._room = np.zeros(0, np.float32)  # fresh pages are slow, so every batch uses these
+        # Touching newly allocated memory is slow, so every batch reuses this cache buffer.
+        self._room = np.zeros(0, np.float32)
 
     def begin(self, memory: Tensor, mask: Tensor) -> Past:
-        """The batch before this one ends here."""
+        """Build a new batch's caches. This overwrites those of the previous batch."""
         present, states = mask.bool().numpy(), memory.numpy()
         counts, (size, length, width) = present.sum(1), states.shape
         shape = (self._kinds, size, self._heads, counts.max(), width // self._heads)
@@ -101,7 +105,7 @@ class Decoder(nn.Module):
     def step(
         self, past: Past, embedded: np.ndarray, starts: Sequence[int], counts: Sequence[int]
     ) -> np.ndarray:
-        """[N, D] for the first rows' next `counts` tokens, which stand from `starts` on."""
+        """Decode `counts[i]` new tokens of row i, from position `starts[i]`. Returns [N, D]."""
         size, longest, length = len(counts), max(counts), past.own.shape[3]
         inputs, rows = _packing(np.array(counts)), np.repeat(np.arange(size), counts)
         inputs["places"] += np.array(starts)[rows]
@@ -123,7 +127,7 @@ class Decoder(nn.Module):
         encoder_attention_mask: Tensor,
         **unused: Any,
     ) -> Output:
-        """Whole texts in one pass, as BART's decoder reads them."""
+        """A teacher-forced pass over whole sequences, like that of BART's decoder."""
         size, length, width = inputs_embeds.shape
         past = self.begin(encoder_hidden_states, encoder_attention_mask)
         embedded = inputs_embeds.reshape(-1, width).numpy()
@@ -132,7 +136,7 @@ class Decoder(nn.Module):
 
 
 class Head(nn.Module):
-    """The output layer, or some of its rows. It is rounded when first used."""
+    """The output layer, or some of its rows. It is quantised to int8 on first use."""
 
     def __init__(self, weight: Tensor, bias: Tensor | None = None) -> None:
         super().__init__()

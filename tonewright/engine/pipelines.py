@@ -22,12 +22,13 @@ from .decoding import Row, Shortlist, decode
 from .guessing import Guesser, NextTokenCounts, Spellings
 
 _BATCH_SIZE = 32  # larger ones are no faster, and take more memory
-_NEGLIGIBLE = 14  # a token this far below the best, in log-probability, adds nothing to a sum
+# Tokens this far below the best log-probability are left out of the softmax's normalising sum.
+_NEGLIGIBLE = 14
 _logger = logging.getLogger("tonewright")
 
 
 class _Fast:
-    """Hands a call that needs `generate()` to the stock pipeline, which `stock` opens."""
+    """Falls back to the stock pipeline, loaded by `stock`, for calls that need `generate()`."""
 
     _options: Any
 
@@ -77,7 +78,10 @@ class FastCopy(_Fast, pipeline_styled2t.StyleD2TPipeline):
 
     @cached_property
     def _shortlist(self) -> Shortlist:
-        """The guard allows no other token but a row's own, so this changes no text."""
+        """The tokens that the guard allows for any product.
+
+        Beyond these it allows only a row's own tokens, so scoring no others changes no output.
+        """
         return Shortlist(self.model, self._free)
 
     def _values(self, pairs: list[Pair]) -> list[tuple[str, Spellings]]:
@@ -119,7 +123,7 @@ class FastCopy(_Fast, pipeline_styled2t.StyleD2TPipeline):
 
 
 def _best_step(steps: list[Step], ids: list[int], scores: np.ndarray) -> int:
-    """The likeliest token. It joins `steps`, with its log-probability and the runner-up's."""
+    """Pick the greedy token, and record it and the runner-up in `steps` with log-probabilities."""
     token = int(scores.argmax())
     best = float(scores[token])
     total = best + float(np.log(np.exp(scores[scores > best - _NEGLIGIBLE] - best).sum()))

@@ -18,14 +18,14 @@ import onnxruntime
 _MICROSOFT = {"MatMulIntegerToFloat", "FusedMatMul", "BiasGelu"}
 _OPSETS = [helper.make_opsetid("", 17), helper.make_opsetid("com.microsoft", 1)]
 _ZERO = np.uint8(128)  # activations are unsigned, for which x86 has its fast kernels
-_ROWS_AT_ONCE = 4096  # of a weight being rounded, to spare memory
+_ROWS_AT_ONCE = 4096  # weight rows quantised at a time, to save memory
 
 
 class Graph:
-    """Values are named by strings. Any other operand becomes a constant."""
+    """An ONNX graph builder. A string operand names a value; any other becomes a constant."""
 
     def __init__(self, levels: int) -> None:
-        self._levels = levels  # of a weight, on each side of zero
+        self._levels = levels  # quantisation levels of a weight, on each side of zero
         self._nodes: list[Any] = []
         self._constants: list[Any] = []
         self._inputs: list[Any] = []
@@ -49,14 +49,17 @@ class Graph:
         return name
 
     def rounded(self, rows: str) -> tuple[str, str]:
-        """[N, D] as int8 and its [N, 1] scales. A token has its own, whatever its batch."""
+        """Quantise [N, D] activations to 8 bits, and return them with their [N, 1] scales.
+
+        Each token has its own scale, so its result does not depend on the rest of the batch.
+        """
         largest = self.op("ReduceMax", self.op("Abs", rows), axes=[1])
         scales = self.op("Max", largest, np.float32(1e-12))
         unit = self.op("Div", rows, scales)
         return self.op("QuantizeLinear", unit, np.float32(1 / 127), _ZERO), scales
 
     def product(self, rounded: tuple[str, str], weight: Tensor) -> str:
-        """With an [out, in] weight, which is rounded with a scale for each output."""
+        """Multiply quantised rows by an [out, in] weight, quantised per output channel."""
         weight, (rows, row_scales) = weight.detach(), rounded
         scales = torch.maximum(weight.amax(1), -weight.amin(1)).clamp(min=1e-12) / self._levels
         parts = zip(weight.split(_ROWS_AT_ONCE), scales.split(_ROWS_AT_ONCE), strict=True)
@@ -89,7 +92,10 @@ class Session:
 
 @cache
 def weight_levels() -> int:
-    """127, or 63 on an x86 without VNNI, where sums of two full products overflow."""
+    """The largest quantised weight: 127, or 63 on an x86 CPU without VNNI.
+
+    There, the sum of two full-range 8-bit products overflows.
+    """
     graph = Graph(127)
     product = graph.product(graph.rounded(graph.input("rows", 2)), torch.ones(16, 64))
     (sums,) = Session(graph.serialised(product))({"rows": np.ones((4, 64), np.float32)})

@@ -1,4 +1,4 @@
-"""A model in the engine's form, and the cache that keeps it. The cache can always be deleted."""
+"""The on-disk cache of models converted to int8. It is always safe to delete."""
 
 import hashlib
 import json
@@ -69,7 +69,7 @@ def _read(folder: Path, model_class: Any, config: Any) -> Any:
 
 
 def _add(model: Any, folder: Path) -> None:
-    """Whole or not at all, even if several processes add it at once."""
+    """Add a model to the cache atomically, even if several processes add it at once."""
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix="partial-") as scratch:
         (made := Path(scratch, "made")).mkdir(mode=0o700)
@@ -85,7 +85,7 @@ def _add(model: Any, folder: Path) -> None:
 
 
 def int8_model(digest: str, model_class: Any, config: Any, merged: Callable[[], Any]) -> Any:
-    """From the cache. `merged` loads the stock model, if it is not there yet."""
+    """Load the int8 model from the cache. On a miss, convert the model that `merged` loads."""
     folder = cache_folder() / f"{digest[:32]}-{_LAYOUT}-{weight_levels()}"
     if not _is_whole(folder):
         model = merged()

@@ -24,7 +24,7 @@ def _best_scores(state: Any) -> dict[str, float]:
 
 
 def run_card(opened: Opened, recipe: Recipe, trainer: BudgetedTrainer, rehearsed: bool) -> Card:
-    """Files are named without their folders, which are nobody else's business."""
+    """Build the run's card. It names files without their folders, to keep local paths private."""
     config, args, local = opened.model.config, trainer.args, Path(recipe.start).exists()
     earlier = opened.card
     rows = args.per_device_train_batch_size * args.world_size * args.gradient_accumulation_steps

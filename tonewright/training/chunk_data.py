@@ -283,7 +283,11 @@ class PhraseMixer:
 
 
 def _noun_phrases(sentence: Sentence) -> list[tuple[int, int, tuple[str, str]]]:
-    """Start, end and place: the label before, and the label after with a verb's agreement."""
+    """Each swappable noun phrase's start, end and context.
+
+    The context is the chunk label before it and the tag after it, which for a verb also records
+    whether it is singular or starts with "to".
+    """
     padded = [*sentence, Token("", "", "O")]
     found = []
     for start, end, label in sorted(spans([token.tag for token in sentence])):

@@ -125,7 +125,10 @@ def _model_file(model: str, name: str) -> Path:
 
 
 def read_embeddings(model: str, dim: int) -> dict[str, Tensor]:
-    """A BART model's whole words: whitened principal components, and which cases it has."""
+    """A vector for each word that is a single token in a BART model's vocabulary.
+
+    It holds the embedding's whitened principal components, and flags for the word's letter cases.
+    """
     vocab = json.loads(_model_file(model, "vocab.json").read_text(encoding="utf-8"))
     with safe_open(_model_file(model, "model.safetensors"), framework="pt") as stored:
         names = stored.keys()

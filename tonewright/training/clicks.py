@@ -14,9 +14,9 @@ from datasets_scripts.headlines.ab_tests import Arm
 from modeling_dhst.ranking_clicks import BUCKETS, ClickRanker, click_features
 from tonewright_io.errors import InputError
 
-_SURE = 3.0  # standard errors, beyond which a win counts no more
+_SURE = 3.0  # a win by this many standard errors or more gets the full sample weight
 _HELD_OUT = 0.2
-Win = tuple[str, str, float]  # the winner, the loser, and how sure that is, up to 1
+Win = tuple[str, str, float]  # the winner, the loser, and a confidence weight up to 1
 
 
 def _wins(tests: Sequence[Sequence[Arm]]) -> list[Win]:

@@ -27,9 +27,11 @@ from ..loading import load
 
 Product = dict[str, Any]  # `style` and `candidates`
 PUBLISHABLE = 2
-_WORTH = {0: -0.5, 1: 0.0, 2: 0.85, 3: 1.0}  # what matters most is whether it can be published
+# The regression target for each rating. The largest step is from unpublishable to publishable.
+_WORTH = {0: -0.5, 1: 0.0, 2: 0.85, 3: 1.0}
 _FEWEST_USES, _PENALTY, _FOLDS = 4, 1.0, 5
-_GOOD_SHARE = 0.5  # of candidates, which score too well to need further rivals
+# The share of candidates that score well enough for no more to be sampled.
+_GOOD_SHARE = 0.5
 
 
 def sample(path: Path, model: str, count: int) -> list[Product]:

@@ -37,8 +37,9 @@ _ADJUSTABLE = tuple(
     "_weight _loss _temperature _decay mixture_dropout predictor_gold train_code loss_unit gamma "
     "candidates ranker guard min_score ranking_weights varied_openings".split()
 )
-_HABIT_SHARE, _FEWEST_HABIT_USES = 0.01, 5  # of the pairs, for something to count as a habit
-_PAIRS_READ = 2000  # to find those habits
+# A pattern counts as a habit if it occurs in at least this share, and this number, of the pairs.
+_HABIT_SHARE, _FEWEST_HABIT_USES = 0.01, 5
+_PAIRS_READ = 2000  # pairs sampled to find those habits
 _PREDICTOR_TIME = 0.1  # of a time budget
 _PREDICTOR_RATE = 5e-4
 
@@ -99,7 +100,7 @@ def _starting_model(recipe: DHSTRecipe, rows: list[Rewrite]) -> Opened:
     bias = style_bias({name: scores.get(name) for name in commonest})
     if model_type(recipe.start) == "dhst":
         opened = open_model(recipe.start)
-        if opened.model.config.ranking_weights:  # they would hold the new style to the old taste
+        if opened.model.config.ranking_weights:  # they were fitted to the old style
             opened.model.config.update({"ranking_weights": None, "min_score": UNLEARNED_FLOOR})
         runs.adjust(opened, recipe.start, recipe.model, _ADJUSTABLE)
         opened.model.set_structures(bias)
@@ -119,9 +120,10 @@ def _starting_model(recipe: DHSTRecipe, rows: list[Rewrite]) -> Opened:
 
 
 def _learn_rules(processor: DHSTProcessor, rows: list[Rewrite], seed: int, is_new: bool) -> None:
-    """Tell the guard and the pipeline what these pairs habitually do.
+    """Adapt the guard's and the pipeline's settings to what the training pairs often do.
 
-    A word that the targets often add becomes a frame word, unless it denies or limits something.
+    A word that the targets often add becomes a frame word, which a rewrite may add without support
+    in its source, unless it negates or limits something.
     """
     rows = random.Random(seed).sample(rows, min(len(rows), _PAIRS_READ))
     fewest = max(_FEWEST_HABIT_USES, _HABIT_SHARE * len(rows))
@@ -144,7 +146,7 @@ def _learn_rules(processor: DHSTProcessor, rows: list[Rewrite], seed: int, is_ne
 def _predictor_stage(
     recipe: DHSTRecipe, opened: Opened, rows: list[Rewrite], steps: int, checkpoints: Path
 ) -> BudgetedTrainer:
-    """Section 3.5: the predictor learns from the finished model, which is held still."""
+    """Section 3.5: train the style predictor, with the rest of the trained model frozen."""
     opened.model.requires_grad_(False)
     opened.model.predictor.requires_grad_(True)
     steps = math.ceil(steps * recipe.predictor_share)

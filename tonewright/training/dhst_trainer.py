@@ -17,14 +17,14 @@ from .trainer import BudgetedTrainer
 
 
 def loosened(row: Rewrite) -> list[Rewrite]:
-    """The row under its open category, and under the one that takes any structure."""
+    """Two copies of the row with broader categories: its open category, and `ANY` structure."""
     return [replace(row, category=name) for name in (open_category(row.structure), ANY)]
 
 
 class StyledBatches(Dataset[Rewrite]):
-    """`size` rows a step, each with `style_inputs` others of its category, drawn anew.
+    """`size` rows a step, each with `style_inputs` newly sampled headlines of its category.
 
-    A share `loosen` of them come under a looser category.
+    With probability `loosen`, a row is relabelled with a broader category (see `loosened`).
     """
 
     def __init__(

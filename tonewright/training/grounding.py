@@ -14,7 +14,7 @@ from modeling_styled2t.text_pairs import attribute_name, is_title
 _WORD = re.compile(r"[^\W\d_]+")
 _SWAPPABLE = re.compile(r"[^\W\d_]+|\d+")
 _NAMED = frozenset({"brand", "vendor", "manufacturer", "author", "designer", "color", "colour"})
-_COMMON = 8  # products; a word added to fewer of them is rare
+_COMMON = 8  # a word is rare if the texts of fewer products than this add it
 
 
 def _own_words(triplet: Triplet) -> set[str]:

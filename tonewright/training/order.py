@@ -17,7 +17,7 @@ def _endless(rows: Sequence[Row], rng: random.Random) -> Iterator[Row]:
 def lay_out(
     groups: Sequence[Sequence[Row]], each: int, steps: int, seed: int, length: Callable[[Row], int]
 ) -> list[Row]:
-    """Every step has `each` rows of each group, interleaved."""
+    """The rows of all steps in order. A step has `each` rows from every group, interleaved."""
     rng = random.Random(seed)
     streams = [_endless(rows, rng) for rows in groups]
     order: list[Row] = []

@@ -9,7 +9,7 @@ from torch import nn
 
 
 def has_bfloat16() -> bool:
-    """Whether it is native. Emulated, it is slower than float32."""
+    """Whether the hardware has native bfloat16. Emulated, it is slower than float32."""
     if torch.cuda.is_available():
         return torch.cuda.is_bf16_supported(including_emulation=False)
     return torch.cpu._is_avx512_bf16_supported() and torch.backends.mkldnn.is_available()
@@ -17,7 +17,10 @@ def has_bfloat16() -> bool:
 
 @contextmanager
 def ready_for_bfloat16(model: nn.Module) -> Iterator[None]:
-    """Spare autocast the casts that it would repeat at every step. The exact weights come back."""
+    """Cast frozen linear weights to bfloat16 once, so that autocast need not at every step.
+
+    The original weights are restored on exit.
+    """
     modules: list[Any] = list(model.modules())
     linear = {p for m in modules if isinstance(m, nn.Linear) for p in m.parameters()}
     exact = {p: p.data for p in linear if not p.requires_grad}

@@ -1,4 +1,4 @@
-"""Texts of our corpus that join a user's, so that a starter keeps what it knows."""
+"""Rehearsal: mix our corpus into a user's data, so that a starter model does not forget it."""
 
 import random
 from collections.abc import Collection

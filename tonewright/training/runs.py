@@ -31,7 +31,7 @@ _logger = logging.getLogger("tonewright")
 
 
 def checkpoint_folder(recipe: Recipe, resume: bool) -> Path:
-    """Beside the output. A new run overwrites neither."""
+    """The checkpoint folder, beside the output folder. A new run needs both to be empty."""
     if not recipe.output_dir:
         raise InputError("Name the folder to write: set output_dir in the recipe, or pass -o.")
     output = Path(recipe.output_dir).resolve()
@@ -53,7 +53,7 @@ def adjust(opened: Opened, name: str, settings: Mapping[str, Any], free: tuple[s
 
 
 def with_lora(opened: Opened, recipe: Recipe) -> Opened:
-    """An adapter that the start already has goes on training, at its own rank."""
+    """Set up LoRA or full fine-tuning. With LoRA, an existing adapter trains on at its own rank."""
     if recipe.save_adapter and (recipe.lora_rank is None or opened.base is None):
         raise InputError("save_adapter needs LoRA, and a start that is BART or an adapter.")
     if recipe.lora_rank is None:
@@ -66,7 +66,7 @@ def with_lora(opened: Opened, recipe: Recipe) -> Opened:
 
 
 def fitting(rows: Sequence[Any], encode: Callable[[Any], object]) -> list[Any]:
-    """Rows that are too long for the model are left out and named, never cut."""
+    """The rows that fit the model. Longer ones are dropped with a warning, never truncated."""
     kept = []
     for row in rows:
         try:

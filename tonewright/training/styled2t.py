@@ -76,7 +76,8 @@ def train(recipe: StyleD2TRecipe, resume: bool = False) -> list[str]:
     rehearsed = runs.fitting(corpus_triplets(others, opened.processor.standard_attributes), encode)
     if rehearsed:
         opened.processor.varied_styles = sorted({*opened.processor.varied_styles, *styles})
-        # Left free, an old voice can flee from the new one to where the decoder writes nonsense.
+        # Freeze the rehearsed styles' centres. Otherwise training can push them away from the new
+        # style, into a region where the decoder writes nonsense.
         opened.model.style.held = sorted({opened.processor.style_id(r.style) for r in rehearsed})
     trainer = _trainer(recipe, opened, rows, rehearsed, runs.fitting(known, encode), checkpoints)
     runs.check_same_run(trainer, recipe, rows)
@@ -86,7 +87,7 @@ def train(recipe: StyleD2TRecipe, resume: bool = False) -> list[str]:
 
 
 def _named(splits: dict[str, list[Triplet]], recipe: StyleD2TRecipe) -> dict[str, list[Triplet]]:
-    """A voice with no name, beside a model's other voices, is called after the folder."""
+    """When adding to a trained model, name an unnamed style after the output folder."""
     if recipe.style or model_type(recipe.start) != "styled2t":
         return splits
     name = Path(recipe.output_dir).resolve().name
@@ -134,7 +135,7 @@ def _starting_model(recipe: StyleD2TRecipe, styles: list[str]) -> Opened:
 
 
 def _equip(processor: StyleD2TProcessor, recipe: StyleD2TRecipe) -> None:
-    """Gives the processor what the recipe names. A model that it continues keeps the rest."""
+    """Apply the recipe's processor settings. Those left unset keep the starting model's values."""
     processor.layout = recipe.layout or processor.layout
     processor.standard_attributes |= recipe.standard_attributes
     try:

@@ -51,7 +51,7 @@ class StyleD2TTrainer(BudgetedTrainer):
         return self._gate is not None and started and step % self._recipe.pseudo_every == 0
 
     def _in_another_style(self, triplet: Triplet) -> Triplet:
-        """The product in a style that it lacks; in any other, if it lacks none."""
+        """Request the product in a style that it has no text in, or failing that in any other."""
         rng = random.Random(f"{self._recipe.seed} {self.state.global_step} {triplet.target}")
         others = [style for style in self._references if style != triplet.style]
         style = rng.choice([s for s in others if (triplet.id, s) not in self._written] or others)

@@ -25,10 +25,11 @@ _DAMPED, _UNDAMPED_WIDTH = "to_decoder.weight", 32
 
 
 def _damp(optimizer: Any, weights: list[torch.Tensor]) -> None:
-    """Shorten these matrices' steps in proportion to their width.
+    """Scale down the optimiser's updates to these matrices: the wider, the smaller the update.
 
-    Their output is added to every decoder input. Adam moves all of a row's weights at once, so
-    at LoRA's rate a few steps can make it outweigh the tokens, and the run does not recover.
+    Their output is added to every decoder input. Adam moves all of a row's weights at once, so at
+    LoRA's learning rate a few steps can make that output outweigh the token embeddings, and the run
+    does not recover.
     """
     before: list[torch.Tensor] = []
 
@@ -49,7 +50,7 @@ def has_own_schedule(args: Any) -> bool:
 
 
 class Clock(TrainerCallback):
-    """How far the run is, by steps or by time, whichever is further. It times evaluations too."""
+    """Tracks progress by steps or by time, whichever is further, and schedules evaluations."""
 
     def __init__(self, minutes: float | None, evaluations: int, stop_at: int | None = None) -> None:
         self._stop_at = stop_at
@@ -183,7 +184,7 @@ class BudgetedTrainer(Trainer):
 
 
 def whole_checkpoints(folder: Path) -> dict[int, Path]:
-    """Checkpoints by step. The state file is written last, so a killed save lacks a whole one."""
+    """Complete checkpoints by step. The state file is written last, so it marks a finished save."""
     found = {}
     for state in folder.glob("checkpoint-*/trainer_state.json"):
         try:
