@@ -16,7 +16,10 @@ _BATCH_SIZE = 64
 
 
 def greedy_f1(first: Tensor, second: Tensor) -> float:
-    """F1 of two [T, D] texts. The markers at each end can be matched, but are not scored."""
+    """F1 of two texts' [T, D] token embeddings.
+
+    The special tokens at each end can be matched, but are not scored.
+    """
     if min(len(first), len(second)) <= 2:
         return 0.0
     cosines = F.normalize(first.float(), dim=-1) @ F.normalize(second.float(), dim=-1).T

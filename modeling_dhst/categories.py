@@ -1,4 +1,4 @@
-"""Categories of the style space: whole structures, and open ones that leave the rest free."""
+"""Categories of the style space: full structures, and open ones that fix only a prefix."""
 
 from collections.abc import Collection
 

@@ -45,7 +45,7 @@ def word_key(text: str) -> int:
 
 
 def features(word: str, rows: Mapping[int, int]) -> list[int]:
-    """The rows of a normal form and of its stem (0 if unknown), then six affix rows."""
+    """Embedding indices of a normalised word and its stem (0 if unknown), then of six affixes."""
     shape = "a" if word.isalpha() else re.sub(r"0+", "0", re.sub(r"[^\W\d]+", "a", word))
     affixes = (word[-1:], word[-2:], word[-3:], word[-4:], word[:3], shape[:5])
     return [
@@ -116,7 +116,7 @@ class Chunker:
 
     @classmethod
     def load(cls, path: str | os.PathLike | None = None) -> "Chunker":
-        """Read a weights file, or a folder's. With no path, the shipped one, read only once."""
+        """Load from a file or a folder. With no path, return the cached bundled chunker."""
         if path is None:
             return _shipped()
         file = _weights_file(path)

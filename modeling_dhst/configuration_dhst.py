@@ -36,13 +36,13 @@ class DHSTConfig(BartConfig):
         category_loss: L_r as a "cross_entropy", or as Eq. 6's ["distance"].
         predictor_loss: Eq. 9 as KL(teacher ‖ predictor), "forward", or as printed ["reverse"].
         predictor_gold: Share of the teacher that is the target's own category [0].
-        loss_unit: Eq. 7 is averaged over each "token" ["text"].
+        loss_unit: Eq. 7 is averaged per "token", or per ["text"].
         quantiser_weight, category_weight: Eq. 8's δ [0.5] and ε.
         gamma: Weight of the style bias at inference.
-        structure_temperature: Below 1, sampled categories lean to the likeliest [1].
+        structure_temperature: Temperature for sampling categories; lower favours the likeliest [1].
         candidates: How many rewrites the pipeline tries [3].
-        varied_openings: Half of its candidates branch off the others, at a word where the model
-            hesitated [False].
+        varied_openings: Half of the pipeline's candidates branch off the others, at a token whose
+            runner-up was also likely [False].
         ranker: An encoder whose BERTScore alone picks the best candidate. Without one,
             `ranking_weights` do ["FacebookAI/roberta-base"].
         ranking_weights: The learned ranker: a weight for each feature of a candidate. With them,

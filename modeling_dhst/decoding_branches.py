@@ -1,4 +1,4 @@
-"""More candidates from a few: decode again from the places where the model hesitated."""
+"""Make more candidates by decoding again from steps where the runner-up token was likely."""
 
 import math
 from collections.abc import Sequence
@@ -31,7 +31,10 @@ class Draft:
 
 
 def branches(drafts: Sequence[Draft], count: int, end: int) -> list[Draft]:
-    """The likeliest beginnings that follow a draft and then take the runner-up token."""
+    """Up to `count` new prefixes that follow a draft and then take a runner-up token.
+
+    The runners-up that came closest to the chosen token go first.
+    """
     forks = []
     for draft in drafts:
         for at, step in enumerate(draft.steps):

@@ -1,4 +1,4 @@
-"""The candidates that rules write, beside those that the model decodes."""
+"""Rule-based candidates, which compete with those that the model decodes."""
 
 from itertools import islice
 
@@ -12,7 +12,7 @@ _MOST_DETAILS, _MOST_SHORTENINGS = 10, 6
 
 
 def reworded(processor: DHSTProcessor, headline: str, summary: str) -> list[str]:
-    """The headline in plainer words, and that with each of several details of the summary."""
+    """The headline in plainer words, and versions of that which each add a summary detail."""
     source, lede = processor.tidy(headline), tidy_summary(summary)
     plain = in_plain_words(with_credit_spelt_out(source, processor.words(source)))
     plain = with_plan_under_way(plain, processor.words(plain))

@@ -1,4 +1,4 @@
-"""Shorter headlines by rule: the cheapest few cuts and swaps that together save enough."""
+"""Rule-based shortening: the lowest-cost sets of deletions and substitutions that fit a limit."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
@@ -24,7 +24,10 @@ class _Cut:
 
 
 def _phrase_cuts(words: Sequence[Word]) -> Iterator[_Cut]:
-    """From a preposition or a mark to the end of the headline, or of an inner noun phrase."""
+    """Deletions from a preposition or punctuation mark to the end of the headline.
+
+    A deletion may also stop at the end of an inner noun phrase.
+    """
     for at, word in enumerate(words[2:], 2):
         if word.joined or word.label == "PRT" or word.key not in _OPENS_A_PHRASE | _MARKS:
             continue
@@ -45,7 +48,10 @@ def _phrase_cuts(words: Sequence[Word]) -> Iterator[_Cut]:
 
 
 def _is_needed_after(before: Sequence[Word], rest: Sequence[Word]) -> bool:
-    """As in "killing | at least 12", "putting jobs | at risk" and "a man jailed | for fraud"."""
+    """Whether the words `before` are incomplete without `rest`.
+
+    As in "killing | at least 12", "putting jobs | at risk" and "a man jailed | for fraud".
+    """
     last, clause = before[-1], [word for word in before if word.clause == before[-1].clause]
     second_verb = any(word.label == "VP" and word.chunk != last.chunk for word in before)
     return (
@@ -57,7 +63,10 @@ def _is_needed_after(before: Sequence[Word], rest: Sequence[Word]) -> bool:
 
 
 def _may_follow_a_cut(rest: Sequence[Word], has_verb: bool) -> bool:
-    """Not "to Sunday's match" or ", France", which belong to the phrase before them."""
+    """Whether `rest` still makes sense once the phrase before it is deleted.
+
+    "to Sunday's match" and ", France" do not: they belong to that phrase.
+    """
     if rest[0].key in _MARKS:
         return rest[0].key != "," or rest[-1].label == "VP" or rest[-1].key in ("but", "aged")
     if rest[0].label == "VP":
@@ -100,7 +109,10 @@ def shortenings(
     room: int,
     passes: Callable[[str], bool],
 ) -> Iterator[str]:
-    """Texts of at most `room` characters, the cheapest first. `passes` checks each cut alone."""
+    """Shortened texts of at most `room` characters, those that lose the least first.
+
+    A cut is used only if `passes` accepts the text with that cut alone.
+    """
     cuts = {_Cut(*place) for place in swap_places(text, SHORTER)}
     cuts.update(_phrase_cuts(words), _word_cuts(words, names))
     known = [cut for cut in sorted(cuts) if passes(_applied(text, [cut]))][:_MOST_KNOWN]

@@ -1,4 +1,4 @@
-"""Rewrites by rule that set one phrase of the summary into the headline, word for word.
+"""Rule-based rewrites that insert one phrase of the summary into the headline, verbatim.
 
 A phrase is offered only where the summary ties it to the headline's own words. The guard then
 checks each rewrite and the ranker chooses, as for the model's own.
@@ -38,7 +38,7 @@ def _has(words: Words, word: Word) -> bool:
 
 
 def _is_new(words: Words, headline: Words) -> bool:
-    """Whether a phrase says something, and nothing that is dated, unclear or said already."""
+    """Whether a phrase has no date, no vague reference and no word of the headline."""
     stale = (TIMES | MONTHS | _UNCLEAR) - {"year"}
     if any(word.is_number for word in headline):
         stale |= NUMBER_WORDS  # "eight" for the headline's 8
@@ -46,7 +46,7 @@ def _is_new(words: Words, headline: Words) -> bool:
 
 
 def _ends(summary: Words, start: int, is_clause: bool) -> Iterator[int]:
-    """The places where a phrase that begins at `start` is complete."""
+    """The word indices at which a phrase that begins at `start` can end."""
     first, verbs = summary[start], set[int]()
     for at in range(start + 1, min(start + _MOST_WORDS, len(summary) - 1)):
         word, after = summary[at], summary[at + 1]
@@ -65,7 +65,10 @@ def _ends(summary: Words, start: int, is_clause: bool) -> Iterator[int]:
 
 
 def _endings(headline: Words, summary: Words) -> Iterator[tuple[str, int, int]]:
-    """Phrases such as "for $2 billion" and ", killing 12 people": a mark and two places."""
+    """Phrases to append, such as "for $2 billion" and ", killing 12 people".
+
+    Yields the separator, and the indices of the phrase's first and last words in the summary.
+    """
     content = [word for word in headline if word.is_content and word.key not in PREPOSITIONS]
     is_simple = headline[-1].clause == 0 and all(w.key not in CAUSES | {"as"} for w in headline)
     for at, word in enumerate(summary[1:-1], 1):
@@ -108,8 +111,9 @@ def _word_before(words: Words, at: int) -> Word | None:
 
 
 def _modifiers(headline: Words, summary: Words) -> Iterator[tuple[int, int, int]]:
-    """A place in the headline, and the first and last places of what the summary puts there.
+    """Modifiers that the summary puts before a noun phrase of the headline.
 
+    Yields the headline index to insert at, and the modifier's first and last summary indices.
     The whole noun phrase must be in the summary: as a name, or after the same word.
     """
     for phrase in _noun_phrases(headline):
@@ -136,7 +140,7 @@ def _modifiers(headline: Words, summary: Words) -> Iterator[tuple[int, int, int]
 
 
 def _appositions(headline: Words, summary: Words) -> Iterator[tuple[int, int, int]]:
-    """Likewise for the words between the commas of "Orbis, a maker of software, said"."""
+    """Like `_modifiers`, for an apposition, as in "Orbis, a maker of software, said"."""
     verb = next((at for at, word in enumerate(headline) if word.label == "VP"), 0)
     kept = [at for at, word in enumerate(summary) if word.key not in COMPANY_SUFFIXES]
     for name, comma, first in zip(kept, kept[1:], kept[2:], strict=False):

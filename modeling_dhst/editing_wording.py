@@ -1,4 +1,4 @@
-"""Rewrites by rule that use the surest of the swaps, and spell out a wire's credits."""
+"""Rule-based rewrites: the safest word substitutions, and newswire attributions spelt out."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -7,7 +7,7 @@ from .guard_attribution import leading_credit, trailing_credit
 from .text_lexicon import INFORMANTS, SPEAKERS
 from .text_words import Word
 
-# Forms of the swaps in `text_swaps.py` that hold wherever they stand.
+# Forms of the substitutions in `text_swaps.py` that are valid in any context.
 PLAINER = """
 mulls>weighs mull>weigh inks>signs oks>approves okays>approves ups>raises
 lauds>praises shutters>closes commences>begins vows_to>promises_to nabbed>caught pact>deal

@@ -1,4 +1,4 @@
-"""Who says so, when a wire adds it at either end: "… -sources", "…: CEO", "Study: …"."""
+"""Attributions ("credits") at either end of a headline: "… -sources", "…: CEO", "Study: …"."""
 
 from collections.abc import Iterator, Sequence
 
@@ -11,7 +11,7 @@ _LONGEST_CREDIT, _SHORTEST_STORY = 3, 3
 
 
 def trailing_credit(words: Sequence[Word]) -> range:
-    """The places of the credit's words; empty if there is none."""
+    """The word indices of an attribution that ends the headline; empty if there is none."""
     marks = [at for at, word in enumerate(words) if word.key in _MARKS]
     if not marks or marks[-1] < _SHORTEST_STORY:
         return range(0)
@@ -26,14 +26,20 @@ def trailing_credit(words: Sequence[Word]) -> range:
 
 
 def leading_credit(words: Sequence[Word]) -> range:
-    """As in "Study: …" and "Police: …". Any other label before a colon may be just the topic."""
+    """The word indices of an opening attribution, as in "Study: …" and "Police: …".
+
+    Any other label before a colon may be just the topic.
+    """
     colon = next((at for at, word in enumerate(words) if word.key == ":"), 0)
     credits = 0 < colon <= _LONGEST_CREDIT and words[colon - 1].is_form_of(INFORMANTS | SPEAKERS)
     return range(colon if credits else 0)
 
 
 def credit_faults(both: Alignment) -> Iterator[Fault]:
-    """The credit stays by its mark, or is the subject of "says", or follows "according to"."""
+    """Check that the source's attribution is still an attribution in the rewrite.
+
+    It must stay beside its dash or colon, be the subject of "says", or follow "according to".
+    """
     credit = trailing_credit(both.old) or leading_credit(both.old)
     places = [both.places[at] for at in credit if at in both.places]
     if not places or max(places) in (*trailing_credit(both.new), *leading_credit(both.new)):

@@ -1,4 +1,7 @@
-"""A detail from the story's summary: one unbroken phrase of it, whole, and about the same thing."""
+"""Checks on a detail, a phrase that a rewrite takes from the story's summary.
+
+It must be contiguous in the summary, complete, and about the same thing in both texts.
+"""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -20,13 +23,16 @@ from .text_words import Alignment, Word, without
 _SKIPPED = WEEKDAYS | COMPANY_SUFFIXES
 _CONJUNCTIONS = frozenset("as and but after before while despite amid when because".split())
 _REPEATABLE = PREPOSITIONS | {"million", "billion", "percent"}
-_LEAST_SHARE = 0.2  # of the headline's words, which the detail's sentence must exceed
-_NEARBY = 4  # words of the summary, within which two things are said together
+_LEAST_SHARE = 0.2  # the detail's sentence must hold more than this share of the headline's words
+_NEARBY = 4  # summary words at most this far apart count as related
 
 
 @dataclass(frozen=True)
 class Detail:
-    """`origins` maps each added word's place in the rewrite to its place in the summary."""
+    """A phrase taken from the summary.
+
+    `origins` maps each added word's index in the rewrite to its index in the summary.
+    """
 
     both: Alignment
     summary: Sequence[Word]
@@ -46,13 +52,13 @@ class Detail:
 
     @property
     def sentence(self) -> range:
-        """The places of the summary's sentence that holds the detail."""
+        """The word indices of the summary sentence that contains the detail."""
         stops = [at for at, word in enumerate(self.summary) if word.key in (".", "?", "!", ";")]
         start = max((at + 1 for at in stops if at < self.first), default=0)
         return range(start, min((at for at in stops if at > self.last), default=len(self.summary)))
 
     def pieces(self) -> list[range]:
-        """Its stretches in the rewrite. A word of the headline may stand between two of them."""
+        """The detail's spans in the rewrite. A word of the headline may separate two spans."""
         found: list[range] = []
         for place in self.origins:
             between = self.both.new[found[-1].stop : place] if found else None
@@ -63,7 +69,7 @@ class Detail:
         return found
 
     def in_headline(self, word: Word) -> bool:
-        """Whether the rewrite has this word of the summary from its source."""
+        """Whether this summary word is a content word that the source headline also has."""
         return word.is_content and any(map(word.matches, self.both.old))
 
     def removed(self) -> Alignment:
@@ -83,7 +89,7 @@ class Detail:
 
 
 def find_details(both: Alignment, added: Sequence[int], summary: Sequence[Word]) -> list[Detail]:
-    """Each way to read the rewrite's words at the places `added` as one phrase of the summary."""
+    """Every way to match the rewrite's words at the indices `added` to one summary phrase."""
     found = []
     for start in range(len(summary) if added else 0):
         origins: dict[int, int] = {}
@@ -105,14 +111,14 @@ def _may_skip(word: Word, both: Alignment) -> bool:
 
 
 def link_before(words: Sequence[Word], at: int) -> str:
-    """The preposition, conjunction or mark that comes before this place, past any article."""
+    """The preposition, conjunction or punctuation just before index `at`, skipping articles."""
     keys = [word.key for word in words[:at] if word.key not in ARTICLES]
     is_link = keys and (keys[-1] in PREPOSITIONS | _CONJUNCTIONS or not keys[-1][0].isalnum())
     return keys[-1] if is_link else ""
 
 
 def _modifies(detail: Detail, place: int) -> bool:
-    """Whether this added word leads into the same word in the rewrite as in the summary."""
+    """Whether this added word modifies the same word in the rewrite as in the summary."""
     new, at = detail.both.new, detail.origins[place]
     following = new[place + 1 : place + 2]
     if not following or not following[0].is_content:
@@ -127,7 +133,7 @@ def _modifies(detail: Detail, place: int) -> bool:
 
 
 def _is_cut(detail: Detail) -> bool:
-    """Whether it starts or stops inside a number, a name or a noun phrase."""
+    """Whether the detail starts or stops inside a number, a name or a noun phrase."""
     summary = detail.summary
     first, last = summary[detail.first], summary[detail.last]
     if detail.last + 1 == len(summary):
@@ -147,7 +153,10 @@ def _is_cut(detail: Detail) -> bool:
 
 
 def _lost_qualifiers(detail: Detail) -> Iterator[str]:
-    """The "about" of "about 300", and any denial or doubt earlier in the sentence."""
+    """Qualifiers of the detail that the rewrite dropped.
+
+    These are the "about" of "about 300", and any negation or hedge earlier in the sentence.
+    """
     summary, new = detail.summary, detail.both.new
     kept, first = {word.key for word in new}, summary[detail.first]
     before = [word for word in summary[: detail.first] if word.key not in ARTICLES]
@@ -167,7 +176,7 @@ def _lost_qualifiers(detail: Detail) -> Iterator[str]:
 
 
 def _changes_a_link(detail: Detail) -> bool:
-    """A fall to 5% is no fall by 5%, and the words within the phrase keep their prepositions."""
+    """Whether a preposition changed, before an amount ("to 5%", "by 5%") or within the detail."""
     summary, new = detail.summary, detail.both.new
     for piece in detail.pieces():
         at = detail.origins[piece.start]
@@ -186,7 +195,7 @@ def _changes_a_link(detail: Detail) -> bool:
 
 
 def _is_misplaced(detail: Detail, piece: range) -> bool:
-    """Inside the headline, a phrase must stand by a word that the summary puts it by."""
+    """Whether a phrase inserted mid-headline is attached to another word than in the summary."""
     summary, new = detail.summary, detail.both.new
     after = new[piece.stop : piece.stop + 1]
     if not after or not (after[0].is_content or after[0].key == "of"):
@@ -207,7 +216,10 @@ def _is_misplaced(detail: Detail, piece: range) -> bool:
 
 
 def _is_about_another(detail: Detail) -> bool:
-    """As in "Togo, who lost 2-1", when the rewrite does not name Togo."""
+    """Whether the detail is about something that the headline does not mention.
+
+    As in "Togo, who lost 2-1", when the rewrite does not name Togo.
+    """
     summary, first = detail.summary, detail.summary[detail.first]
     for at in range(detail.sentence.start + 1, detail.first):
         if summary[at].key in ("who", "which", "whose") and summary[at].clause == first.clause:
@@ -218,7 +230,7 @@ def _is_about_another(detail: Detail) -> bool:
 
 
 def _has_another_subject(detail: Detail) -> bool:
-    """In "USC wins, losing 49-9" the participle's subject was someone else in the summary."""
+    """Whether an added participle had another subject in the summary: "USC wins, losing 49-9"."""
     added = [detail.both.new[place] for place in detail.origins]
     verb = next((word for word in added if word.key not in PREPOSITIONS), added[0])
     if verb.label != "VP" or not verb.key.endswith("ing"):
@@ -232,7 +244,11 @@ def _has_another_subject(detail: Detail) -> bool:
 
 
 def _is_loosely_joined(detail: Detail) -> bool:
-    """A closing phrase needs the summary's own link, and a sentence that tells the same story."""
+    """Whether the summary fails to support the way that the detail is joined on.
+
+    An appended phrase needs the summary's own linking word, and must come from a sentence that
+    tells the same story as the headline.
+    """
     summary, new, piece = detail.summary, detail.both.new, detail.pieces()[0]
     link, added = link_before(new, piece.start), new[piece.start : piece.stop]
     after = new[max(detail.origins) + 1 :]

@@ -1,7 +1,8 @@
 """The guard: how a rewrite departs from its source's facts, in words that an editor can act on.
 
-It is strict by construction. A rewrite keeps every content word and adds only frame words, so
-what is left to check is whether the words still hang together as they did.
+It is strict by construction. A rewrite keeps every content word and adds only frame words
+(framing that states no fact, such as "inside" or "explained"). What is left to check is whether
+the words still relate to each other as they did.
 """
 
 import re
@@ -33,7 +34,7 @@ _QUOTED = re.compile(r"(?<!\w)['‘\"“](\w.*?)[,.]?['’\"”](?!\w)")
 
 
 def added_places(both: Alignment) -> list[int]:
-    """Of the rewrite's content words that the source lacks."""
+    """The indices of the rewrite's content words that the source lacks."""
     kept = set(both.places.values())
     return [at for at, word in enumerate(both.new) if word.is_content and at not in kept]
 
@@ -90,7 +91,10 @@ def _is_count_asked(both: Alignment, counted: int) -> bool:
 
 
 def _parted(both: Alignment, names: Collection[str]) -> Iterator[Fault]:
-    """Neighbours that belong together: a number and its unit, a name, "not" and its verb."""
+    """Faults for separating words that belong together.
+
+    Examples are a number and its unit, the words of a name, and "not" and its verb.
+    """
     for at in both.places:
         following = both.old_neighbour(at, 1)
         if following is None or both.new_neighbour(at, 1) == following:
@@ -117,13 +121,13 @@ def _parted(both: Alignment, names: Collection[str]) -> Iterator[Fault]:
 
 
 def preposition_before(words: Sequence[Word], at: int) -> str | None:
-    """The preposition that governs the word at this place, past articles and currency signs."""
+    """The preposition that governs the word at `at`, skipping articles and currency signs."""
     earlier = [w.key for w in words[:at] if w.key not in ("a", "an", "the", *"$€£¥₹")]
     return earlier[-1] if earlier and earlier[-1] in LIGHT_PREPOSITIONS | {"by"} else None
 
 
 def _regoverned(both: Alignment) -> Iterator[Fault]:
-    """A fall to 5% is no fall by 5%."""
+    """Faults for changing the preposition before a number, as from "to 5%" to "by 5%"."""
     for at, place in both.places.items():
         old, new = preposition_before(both.old, at), preposition_before(both.new, place)
         changed = old != new and (old == "to" or new == "to" or (old and new))
@@ -134,7 +138,7 @@ def _regoverned(both: Alignment) -> Iterator[Fault]:
 
 
 def _hedges(both: Alignment) -> Iterator[Fault]:
-    """May, might or could still comes before its verb, in the same clause."""
+    """Check that "may", "might" or "could" still comes before its verb, in the same clause."""
     for at in both.places:
         verb = both.old_neighbour(at, 1)
         if both.old[at].key in POSSIBLE and both.old[at].label != "NP" and verb is not None:
@@ -145,13 +149,16 @@ def _hedges(both: Alignment) -> Iterator[Fault]:
 
 
 def _asked(words: Sequence[Word]) -> set[int]:
-    """The places of the words in a question."""
+    """The indices of the content words in clauses that end with a question mark."""
     clauses = {word.clause for word in words if word.key == "?"}
     return {at for at, word in enumerate(words) if word.clause in clauses and word.is_content}
 
 
 def _still_asks(both: Alignment) -> bool:
-    """Why and how would take the answer for granted."""
+    """Whether the source's question is still a question in the rewrite.
+
+    Adding "why" or "how" does not count, as they presuppose the answer.
+    """
     old, new = ({word.key for word in words} & {"why", "how"} for words in (both.old, both.new))
     return new <= old and {both.places.get(at) for at in _asked(both.old)} <= _asked(both.new)
 
@@ -174,7 +181,7 @@ def _mood(both: Alignment) -> Iterator[Fault]:
 
 
 def quotation_faults(source: str, rewrite: str, summary: str, shortened: bool) -> Iterator[Fault]:
-    """A quotation stays whole and in its marks. A shortened headline may leave it out."""
+    """Check that quotations stay whole and quoted. A shortened headline may omit one."""
     old, new, told = (
         {quote.lower() for quote in _QUOTED.findall(text)} for text in (source, rewrite, summary)
     )

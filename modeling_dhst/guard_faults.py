@@ -1,4 +1,4 @@
-"""Why a rewrite was rejected, as records. They become words only in a result."""
+"""Why a rewrite was rejected, as records. They are formatted as text only in a result."""
 
 from dataclasses import dataclass
 from enum import Enum

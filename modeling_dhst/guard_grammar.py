@@ -1,4 +1,4 @@
-"""The slips that a small model makes when it changes a verb's form."""
+"""Detect the errors that a small model makes when it inflects a verb."""
 
 import re
 from collections.abc import Container, Iterator
@@ -17,13 +17,16 @@ def _misspelt(word: str, vocabulary: Container[str]) -> bool:
     if not ending or not stem or word in vocabulary:
         return False
     if re.fullmatch(r"[^aeiou]+[aeiou]([^aeiouwxy])\1", stem):
-        return False  # "scrapping" is no slip for "scraping"
+        return False  # "scrapping" is not a misspelling of "scraping"
     respelt = (stem + stem[-1] + ending, stem[:-1] + ending)
     return bool(re.search(r"[^ey]eing$", word)) or any(other in vocabulary for other in respelt)
 
 
 def _misformed(old: Word, new: Word, before: list[str], be_added: bool) -> bool:
-    """As in "Dealsing", "Is Wanting", "to Strips" and "Are Shares Plummet"."""
+    """Whether a verb is wrongly inflected.
+
+    As in "Dealsing", "Is Wanting", "to Strips" and "Are Shares Plummet".
+    """
     third_person = re.fullmatch(r".*[^su]s", old.key)
     if new.key != old.key:
         stacked = (third_person or is_past(old.key)) and new.key in (

@@ -1,4 +1,4 @@
-"""The guard's entry point: every fault of one rewrite, and what the ranker needs to know of it.
+"""The guard's entry point: every fault of one rewrite, and its features for the ranker.
 
 A rewrite may differ from its source in three ways: swaps from a table, one phrase of the summary,
 or phrases left out to shorten it. Each is checked and then undone, and what remains must keep
@@ -26,7 +26,7 @@ _SUBORDINATORS = frozenset({"as", "after", "before", "when", "while", "because"}
 
 @dataclass(frozen=True)
 class Rules:
-    """What the guard knows of a model. `DHSTProcessor` describes the first two."""
+    """The guard's model-specific settings. `DHSTProcessor` describes the first two."""
 
     frame_words: Collection[str] = ()
     why_needs_reason: bool = False
@@ -98,7 +98,7 @@ def _lacks_main_clause(both: Alignment) -> bool:
 
 
 def _empty_promises(both: Alignment, summary: Sequence[Word]) -> Iterator[Fault]:
-    """An added "Why" needs a reason in the headline or its summary, and "How" a way."""
+    """An added "Why" needs a reason in the headline or its summary, and "How" needs a method."""
     old, new = ([word.key for word in words] for words in (both.old, both.new))
     story = [*old, *(word.key for word in summary)]
     told = {*story, *("using" for a, b in pairwise(story) if a == "by" and b.endswith("ing"))}
@@ -109,7 +109,10 @@ def _empty_promises(both: Alignment, summary: Sequence[Word]) -> Iterator[Fault]
 
 
 def _best_detail(both: Alignment, summary: Sequence[Word], rules: Rules) -> Detail | None:
-    """A word such as "next" may be part of the detail, or a frame word beside it."""
+    """The summary phrase that matches the added words with the fewest faults, if any.
+
+    A word such as "next" may be part of the detail, or a frame word beside it, so both are tried.
+    """
     added, frames = added_places(both), frame_words(both, rules.frame_words)
     unframed = [place for place in added if both.new[place].key not in frames]
     if not unframed:

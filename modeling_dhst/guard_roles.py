@@ -105,7 +105,7 @@ def _retimed(both: Alignment, verb: int) -> bool:
 
 
 def _causes(words: Sequence[Word]) -> set[int]:
-    """The places in a clause that "as" opens: the cause, in "Shares fall as sales slow"."""
+    """The word indices in clauses that "as" opens: the cause, in "Shares fall as sales slow"."""
     found: set[int] = set()
     for at in (at for at, word in enumerate(words) if word.key == "as"):
         rest = [i for i in range(at + 1, len(words)) if words[i].clause == words[at].clause]

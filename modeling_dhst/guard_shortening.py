@@ -28,7 +28,7 @@ _RANKS = frozenset("first second third last only record best worst most least to
 
 
 def _phrases(words: Sequence[Word]) -> list[list[int]]:
-    """The places of each chunk's content words. An owner and what it owns are one phrase."""
+    """The indices of each chunk's content words. A possessive and its noun are one phrase."""
     phrases: list[list[int]] = []
     for at, word in enumerate(words):
         if not at or (word.chunk != words[at - 1].chunk and word.key != "'s"):
@@ -39,7 +39,7 @@ def _phrases(words: Sequence[Word]) -> list[list[int]]:
 
 
 def _always_needed(words: Sequence[Word]) -> Iterator[int]:
-    """Negations, hedges, and who says so."""
+    """The indices of words that may never be dropped: negations, hedges and attributions."""
     yield from trailing_credit(words)
     for at, word in enumerate(words):
         is_month = word.key == "may" and word.label == "NP"
@@ -55,7 +55,7 @@ def _always_needed(words: Sequence[Word]) -> Iterator[int]:
 
 
 def _needed_in_phrase(both: Alignment, phrase: list[int], names: Collection[str]) -> Iterator[int]:
-    """If any of a phrase stays, so do its head, its numbers and the words that limit it."""
+    """The words that a partly kept phrase must keep: its head, numbers and qualifiers."""
     words = both.old
     yield next((at for at in reversed(phrase) if words[at].key not in COMPANY_SUFFIXES), phrase[0])
     for at in phrase:
@@ -73,7 +73,7 @@ def _needed_in_phrase(both: Alignment, phrase: list[int], names: Collection[str]
 
 
 def _governor(words: Sequence[Word], at: int) -> str | None:
-    """The preposition before the phrase that holds this place."""
+    """The preposition before the phrase that contains the word at `at`."""
     while at and words[at - 1].label == "NP" and words[at - 1].key not in PREPOSITIONS:
         at -= 1
     return words[at - 1].key if at and words[at - 1].key in PREPOSITIONS else None
@@ -106,7 +106,10 @@ def _needed_phrases(both: Alignment, phrases: list[list[int]]) -> Iterator[list[
 
 
 def _scope_of_ranks(both: Alignment) -> Iterator[int]:
-    """Without "in Asia", "the first in Asia" would claim more."""
+    """The words that limit an ordinal or a superlative, and so must stay.
+
+    Without "in Asia", "the first in Asia" would claim more.
+    """
     for at in both.places:
         word = both.old[at]
         if word.key in _RANKS or re.fullmatch(r"\w{3,}(?<![tuwrv])est|\w+[sg]t?est", word.key):
@@ -119,7 +122,10 @@ def _scope_of_ranks(both: Alignment) -> Iterator[int]:
 
 
 def _scope_of_denials(both: Alignment) -> Iterator[int]:
-    """Without "in schools", "bans phones in schools" would claim more. A cause may still go."""
+    """The words in the scope of a negation or a ban, which must stay. A cause may be dropped.
+
+    Without "in schools", "bans phones in schools" would claim more.
+    """
     for at in both.places:
         word = both.old[at]
         if word.key in NEGATIONS or (word.label == "VP" and word.is_form_of(_DENIALS)):
@@ -146,7 +152,7 @@ def shortening_faults(both: Alignment, names: Collection[str]) -> list[Fault]:
 
 
 def dropped_places(both: Alignment) -> list[range]:
-    """Each stretch of the source that is gone, with the preposition that led into it."""
+    """Each span of the source that was dropped, with the preposition that introduced it."""
     stretches = []
     kept = {*both.places, *(at + 1 for at in both.places if made_active(both, at))}
     for stays, group in groupby(range(len(both.old)), kept.__contains__):

@@ -1,4 +1,4 @@
-"""Find the swaps that a rewrite made, and make them in its source too, so that the two compare."""
+"""Find a rewrite's word substitutions (swaps) and apply them to its source, so that both align."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -14,7 +14,7 @@ from .text_words import Alignment, Word, read_words
 class Swap:
     old: tuple[str, ...]
     new: tuple[str, ...]
-    label: str | None  # the kind of chunk in which it holds
+    label: str | None  # the chunk type in which the swap is valid; None for any
 
 
 def _keys(phrase: str) -> tuple[str, ...]:
@@ -44,7 +44,7 @@ def _reads(words: Sequence[Word], at: int, keys: Sequence[str]) -> bool:
 
 
 def _possible_swaps(both: Alignment) -> Iterator[tuple[range, range]]:
-    """Places in the source that lost a word, each with the places of the words that replace it."""
+    """Spans of the source that lost a word, each with the rewrite's span that replaces it."""
     kept = set(both.places.values())
     for at, word in enumerate(both.old):
         forms = sorted({*bases(word.key), word.key.removesuffix("s")})
@@ -58,7 +58,7 @@ def _possible_swaps(both: Alignment) -> Iterator[tuple[range, range]]:
             free = kept - {both.places.get(i) for i in old}
             for place in range(len(both.new)):
                 new = range(place, place + len(swap.new))
-                # The chunker often misses a rare verb such as "inks", but not the word for it.
+                # The chunker often misses a rare verb such as "inks", but not its replacement.
                 fits = swap.label in (None, word.label) or (
                     at and swap.label == both.new[place].label
                 )
@@ -67,7 +67,7 @@ def _possible_swaps(both: Alignment) -> Iterator[tuple[range, range]]:
 
 
 def with_swaps(both: Alignment) -> tuple[Alignment, int]:
-    """The alignment to the source with the rewrite's swaps in it, and how many there were."""
+    """The alignment after applying the rewrite's swaps to the source, and the number of swaps."""
     count = 0
     while count < len(both.old) and (found := next(_possible_swaps(both), None)):
         old, new = found

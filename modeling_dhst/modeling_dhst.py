@@ -59,7 +59,7 @@ class DHSTOutput(ModelOutput):
 
 
 def combined_loss(terms: dict[str, Tensor], config: DHSTConfig) -> Tensor:
-    """Eq. 8, and Eq. 9, which reaches only the predictor."""
+    """Eq. 8 plus Eq. 9, whose gradient reaches only the style predictor."""
     weights = {"quantiser": config.quantiser_weight, "category": config.category_weight}
     return torch.stack([weights.get(name, 1.0) * value for name, value in terms.items()]).sum()
 
@@ -69,7 +69,7 @@ def _mlp(inputs: int, hidden: int, outputs: int) -> nn.Sequential:
 
 
 class StylePredictor(nn.Module):
-    """p(q | X_cont). Its pooling is its own, so that it learns with all else held still."""
+    """p(q | X_cont). It has its own pooling, so it can train with the rest of the model frozen."""
 
     def __init__(self, config: DHSTConfig) -> None:
         super().__init__()
@@ -195,7 +195,10 @@ class DHSTModel(BartPreTrainedModel, GenerationMixin):
     def join(
         self, content: Tensor, mask: Tensor, structure_ids: Tensor, style: Tensor | None = None
     ) -> DHSTMemory:
-        """Z = Z_cont + Ẑ_style + Z_neg. `style` is the last two; without it, the code alone."""
+        """Build the decoder's memory from Z = Z_cont + Ẑ_style + Z_neg.
+
+        `style` is the sum of the last two terms. It defaults to the structure's codebook vector.
+        """
         style = self.space.codebook[structure_ids] if style is None else style
         parts = [(self.content_pooling(content, mask) + style)[:, None]]
         masks, shift = [mask.new_ones(len(mask), 1)], torch.zeros_like(style)
@@ -217,7 +220,7 @@ class DHSTModel(BartPreTrainedModel, GenerationMixin):
     def _memory(
         self, input_ids: Any, mask: Any, structure_ids: Tensor | None, **choice: Any
     ) -> DHSTMemory:
-        """At inference. A row without a structure takes the likeliest, or a sampled one."""
+        """The memory at inference. A row with no structure gets the likeliest, or a sampled one."""
         mask = input_ids.ne(self.config.pad_token_id).long() if mask is None else mask
         content = self.encode_content(input_ids, mask)
         odds = self.structure_distribution(content, mask, choice.get("gamma"))
@@ -229,7 +232,7 @@ class DHSTModel(BartPreTrainedModel, GenerationMixin):
     def _styled_memory(
         self, content: Tensor, mask: Any, gold: Any, style: Tensor, crossed: Tensor
     ) -> tuple[DHSTMemory, dict[str, Tensor]]:
-        """With style inputs: Eq. 4 to 6, and the mixture module."""
+        """The memory and loss terms, given style inputs: Eq. 4 to 6, and the mixture module."""
         config, logits = self.config, self.space.categories(style)
         chosen = gold if config.train_code == "gold" else None
         if chosen is None and not self.training:
@@ -318,7 +321,7 @@ class DHSTModel(BartPreTrainedModel, GenerationMixin):
 
     def _generation_loss(self, hidden: Tensor, labels: Tensor) -> Tensor:
         """Eq. 7, as a negative log-likelihood."""
-        scored = labels != IGNORE  # the output layer is dear, so padding never reaches it
+        scored = labels != IGNORE  # the output layer is expensive, so skip the padding
         nll = F.cross_entropy(self._logits(hidden[scored]).float(), labels[scored], reduction="sum")
         units = (scored if self.config.loss_unit == "token" else scored.any(-1)).sum().float()
         if self.training and distributed.is_available() and distributed.is_initialized():

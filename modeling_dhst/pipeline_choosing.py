@@ -1,4 +1,4 @@
-"""From a story's texts to its result: check each, score those that pass, and keep the best."""
+"""Choose a story's result: check each candidate, score those that pass, and keep the best."""
 
 from dataclasses import dataclass
 from functools import cache
@@ -35,7 +35,10 @@ class Chooser:
                 candidate.rejected.append(Fault(Kind.UNFINISHED))
 
     def add_edits(self, story: Story) -> None:
-        """Only a learned ranker can weigh a detail that rules chose against a decoded text."""
+        """Add the rule-based candidates: shortenings of a long headline, or else rewordings.
+
+        Rewordings need the learned ranker, as only it can compare them with decoded texts.
+        """
         processor, edits = self.processor, []
         if story.excess and story.room:
             edits = shortened(processor, story.headline, story.summary, story.room)

@@ -23,13 +23,13 @@ from .text_clutter import tidy_summary
 
 _BATCH_SIZE = 12  # headlines, each with all its candidates
 _ROOM = 20  # tokens that a rewrite may have more than its source
-_DEEPER_CUTS = (0, 1, 2, 4)  # steps beyond the cut that is needed
+_DEEPER_CUTS = (0, 1, 2, 4)  # extra shortening to try, in units of CUT_STEP characters
 _logger: Any = logging.get_logger("transformers.dhst")
 
 
 @dataclass(frozen=True)
 class _Input:
-    """One way to put a story to the model, encoded."""
+    """One encoder input for a story (with a summary, a cut or neither), and its hidden states."""
 
     story: Story
     summary: str
@@ -113,7 +113,11 @@ class DHSTPipeline(Pipeline):
         return stories
 
     def _encode(self, stories: Sequence[Story]) -> list[_Input]:
-        """A long headline with several cuts; any other with its summary, and without."""
+        """Encode each story's input variants.
+
+        A headline that is too long gets several cut lengths. Any other is encoded with and without
+        its summary.
+        """
         asked: list[tuple[Story, str, int]] = []
         for story in stories:
             if story.excess and self.processor.shortens:
@@ -150,7 +154,11 @@ class DHSTPipeline(Pipeline):
     def _first_drafts(
         self, inputs: list[_Input], rows: list[int], count: int, options: _Options
     ) -> list[Draft]:
-        """One story's: each input in the structure asked for or in any, then sampled ones."""
+        """One story's empty drafts, which set the input and the category to decode from.
+
+        Each input gets the requested structure. If none was requested, each gets the "any
+        structure" category where that is in use, and further drafts get sampled categories.
+        """
         config, main = self.model.config, inputs[rows[0]]
         if options.structure:
             wanted = self.processor.structure_id(options.structure)
@@ -179,7 +187,7 @@ class DHSTPipeline(Pipeline):
         return [self.model.config.decoder_start_token_id, self.processor.tokenizer.cls_token_id]
 
     def _finish(self, inputs: list[_Input], drafts: list[Draft], options: _Options) -> list[Draft]:
-        """Decode each to its end, or to a limit that is its own and not its batch's."""
+        """Decode each draft to its end, or to a length limit that does not depend on its batch."""
         longest = self.model.config.max_position_embeddings
         lengths = (len(self.processor.text_ids(inputs[d.row].story.headline)) for d in drafts)
         limits = [min(length + _ROOM, longest) for length in lengths]
@@ -189,7 +197,7 @@ class DHSTPipeline(Pipeline):
     def _decode(
         self, inputs: list[_Input], drafts: list[Draft], limits: list[int], options: _Options
     ) -> list[list[Step]]:
-        """The further steps of each draft. `generate()` takes beginnings of one length."""
+        """Each draft's continuation. `generate()` needs prefixes grouped by length."""
         by_length, end = defaultdict(list), self.model.config.eos_token_id
         for at, draft in enumerate(drafts):
             if len(self._start + draft.ids) < limits[at]:
@@ -212,7 +220,7 @@ class DHSTPipeline(Pipeline):
         return rests
 
     def _steps(self, memory: Any, sequences: Tensor) -> list[list[Step]]:
-        """How likely the model finds each token of whole sequences, and each runner-up."""
+        """The log-probability of each token and its runner-up, by teacher forcing."""
         output = self.model(encoder_outputs=memory, decoder_input_ids=sequences[:, :-1])
         logs, tokens = output.logits[:, 1:].float().log_softmax(-1), sequences[:, 2:, None]
         own = logs.gather(-1, tokens)[..., 0]
@@ -221,7 +229,10 @@ class DHSTPipeline(Pipeline):
         return [list(map(Step, *row)) for row in zip(*columns, strict=True)]
 
     def _put_on_one_scale(self, inputs: list[_Input], candidates: list[Candidate]) -> None:
-        """A text is likelier under its own structure, so all are scored under "any structure"."""
+        """Rescore the candidates under the "any structure" category, to make them comparable.
+
+        A text is likelier under the structure that it was decoded from.
+        """
         known = self.processor.structures
         others = [c for c in candidates if c.draft and c.asked != ANY and not c.rejected]
         if ANY not in known or not others:

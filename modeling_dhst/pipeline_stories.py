@@ -17,7 +17,7 @@ _FEWEST_WORDS = 2
 class Story:
     source: str  # as it was given
     headline: str  # without its tags and its suffix
-    suffix: str  # such as " - The Marlow Courier", which goes back on as it is
+    suffix: str  # such as " - The Marlow Courier", which is appended to the rewrite unchanged
     summary: str
     room: int | None = None  # the most characters that a rewrite of `headline` may have
     dropped: list[str] = field(default_factory=list)

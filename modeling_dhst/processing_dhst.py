@@ -133,7 +133,7 @@ class DHSTProcessor(ProcessorMixin):
         return Casing(self.tokenizer.get_vocab())
 
     def tidy(self, text: str) -> str:
-        """A headline as the guard reads it."""
+        """Normalise a headline for the guard: drop wire clutter and apply the model's casing."""
         text = drop_clutter(text)
         return self.casing.title(_FULL_STOP.sub("", text)) if self.title_case else text
 
@@ -165,7 +165,7 @@ class DHSTProcessor(ProcessorMixin):
         return ids
 
     def structure_id(self, name: str) -> int:
-        """Of the structure's own category, or else of the open one that holds it."""
+        """The id of the structure's own category, or else of the open category that covers it."""
         name = " ".join(name.upper().split())
         if set(name.split()) <= set(LABELS):
             name = category_of(name, self.structures) or name

@@ -39,7 +39,7 @@ class Candidate:
 
 
 def all_features(review: Review, logs: Sequence[float]) -> dict[str, float]:
-    """The unchanged source has none of them, and so scores 0."""
+    """A candidate's ranking features. The unchanged source has none, and so scores 0."""
     if not logs:
         return review.features | {"by_rule": 1.0}
     likelihood = {"first_token": logs[0], "other_tokens": sum(logs[1:])}
@@ -56,7 +56,7 @@ def mend_articles(text: str, source: str) -> str:
 
 
 def sample_categories(odds: Tensor, count: int, temperature: float, *seed: object) -> list[int]:
-    """Draw without replacement, by the Gumbel trick, from a seed of the row's own."""
+    """Sample without replacement by the Gumbel top-k trick, with a separate seed for each row."""
     digest = hashlib.sha256(repr(seed).encode()).digest()
     generator = torch.Generator().manual_seed(int.from_bytes(digest[:7], "big"))
     noise = -torch.empty(len(odds)).exponential_(generator=generator).log()

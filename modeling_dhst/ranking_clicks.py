@@ -1,4 +1,4 @@
-"""A small ranker of headlines by the clicks that their like have drawn."""
+"""A small linear ranker of headlines, trained on click data."""
 
 import math
 import re
@@ -18,7 +18,10 @@ _TOKEN = re.compile(r"\w+(?:'\w+)?|[^\w\s]")
 
 
 def click_features(text: str) -> dict[int, float]:
-    """Hashed words, pairs of words, ends and length. A change here needs a new format version."""
+    """Hashed unigrams and bigrams (with start and end markers), and the log length.
+
+    A change here needs a new format version.
+    """
     words = _TOKEN.findall(re.sub(r"\d+", "0", text.lower().replace("’", "'")))
     names = {*words, *map(" ".join, pairwise(["^", *words, "$"]))}
     found = {zlib.crc32(name.encode()) % (BUCKETS - 1) + 1: len(names) ** -0.5 for name in names}
@@ -26,7 +29,7 @@ def click_features(text: str) -> dict[int, float]:
 
 
 class ClickRanker:
-    """The difference of two scores is the log-odds that the first headline wins a test."""
+    """The difference of two scores is the log-odds that the first headline wins an A/B test."""
 
     def __init__(self, weights: np.ndarray) -> None:
         self._weights = weights

@@ -1,4 +1,4 @@
-"""What the ranker sees of a rewrite. None of these rules it out; their weights are learned."""
+"""The ranker's features of a rewrite. None of them rejects it; their weights are learned."""
 
 from .guard_detail import Detail, link_before
 from .guard_shortening import dropped_places
@@ -7,7 +7,7 @@ from .text_words import Alignment
 
 
 def _wording(both: Alignment) -> dict[str, float]:
-    """Of the rewrite without its detail, against the source with the same swaps."""
+    """Wording features: the rewrite minus its detail, against the source with the same swaps."""
     old, new = ([word.key for word in words] for words in (both.old, both.new))
     places = list(both.places.values())
     return {

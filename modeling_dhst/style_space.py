@@ -65,12 +65,13 @@ class StyleSpace(nn.Module):
 
     @torch.no_grad()
     def update(self, style: Tensor, choice: Tensor) -> None:
-        """Each code is the moving sum of its style vectors over their moving count, on all ranks.
+        """Update the codebook by exponential moving averages, summed over all distributed ranks.
 
+        Each code is the moving sum of its style vectors divided by their moving count.
         A code that no row chose stays where it is.
         """
         with torch.autocast(style.device.type, enabled=False):
-            totals = choice.float().T @ F.pad(style.float(), (0, 1), value=1)  # the last counts
+            totals = choice.float().T @ F.pad(style.float(), (0, 1), value=1)  # last column: counts
         if distributed.is_available() and distributed.is_initialized():
             distributed.all_reduce(totals)
         sums, counts = totals[:, :-1], totals[:, -1:]
@@ -81,7 +82,7 @@ class StyleSpace(nn.Module):
 
 
 class LabelEmbedding(nn.Module):
-    """Spells a structure out for the decoder, so that like structures share what is learned."""
+    """Embeds a structure's labels for the decoder, so that similar structures share parameters."""
 
     def __init__(self, config: DHSTConfig) -> None:
         super().__init__()

@@ -1,4 +1,4 @@
-"""House casing. Words with capitals inside, such as iPhone and NASA, keep their spelling."""
+"""Headline casing. Words with capitals inside, such as iPhone and NASA, keep their spelling."""
 
 import re
 from collections.abc import Mapping
@@ -69,12 +69,12 @@ class Casing:
         return _WORD.sub(cased, text)
 
     def names(self, source: str, summary: str = "") -> set[str]:
-        """The names of a story, in lower case. Its summary's capitals settle a Title Case word."""
+        """A story's names, in lower case. The summary's casing disambiguates Title Case words."""
         ordinary = {word for word in _WORD.findall(summary) if word.islower()}
         return (self._names(source) | self._names(summary)) - ordinary
 
     def _names(self, source: str) -> set[str]:
-        """By the text's own capitals if they tell, else by usage."""
+        """Find names by the text's capitals if they are informative, else by vocabulary rank."""
         source = self._unshouted(source)
         matches = list(_WORD.finditer(source))
         long = [m.group() for m in matches[1:] if m.group().lower() not in FUNCTION_WORDS]
@@ -101,7 +101,7 @@ class Casing:
         return found
 
     def running(self, text: str, source: str, summary: str = "") -> str:
-        """As in the middle of a sentence: only the source's names have capitals."""
+        """Recase as in the middle of a sentence: only the source's names have capitals."""
         text, names = self.title(text), self.names(source, summary)
 
         def cased(match: re.Match[str]) -> str:

@@ -66,7 +66,7 @@ def split_suffix(headline: str) -> tuple[str, str]:
 
 
 def is_outlet(suffix: str) -> bool:
-    """Whether it surely names an outlet. Another closing name may be who says so."""
+    """Whether the suffix surely names a news outlet. Any other name may be an attribution."""
     return bool(_OUTLET.search(suffix))
 
 

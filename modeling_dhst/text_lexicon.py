@@ -1,4 +1,4 @@
-"""The English words that the guard and the casing rules know by name."""
+"""English word lists for the guard and the casing rules."""
 
 
 def _set(words: str) -> frozenset[str]:
@@ -18,7 +18,7 @@ FUNCTION_WORDS = (
     | _set("has have had having do does did doing will and 's it its they their them that")
     | _set("this these those there here")
 )
-# True of any story, so a rewrite may add them.
+# Framing words that state no fact about the story, so a rewrite may add them.
 FRAME_WORDS = _set(
     "inside behind meet explained explaining know we you need look looking closer next move story "
     "much many long far yes by one thing happens happened happening comes coming means"
@@ -27,7 +27,7 @@ FUTURE_FRAMES = _set("plan plans planned planning set ahead")
 
 NEGATIONS = _set("not no never without nor neither none nobody nothing")
 POSSIBLE = _set("may might could")
-# What follows one of these must still follow it.
+# The word after one of these in the source must also follow it in the rewrite.
 BINDERS = NEGATIONS | _set(
     "from by after before against over under than despite amid if until unless while but near "
     "above below since during via versus vs between beyond only nearly almost least first "
@@ -56,9 +56,9 @@ HEDGES = POSSIBLE | _set(
     "if unless whether likely unlikely possible possibly probably perhaps apparently reportedly "
     "allegedly expected feared believed seen considering pending"
 )
-# Verbs whose object is denied, or is only someone's word.
+# Verbs whose object is denied, or is only alleged.
 CLAIMS = _set("deny allege claim accuse suspect rumour rumor refute")
-# A noun without one of these is another thing, or a surer or more exact one.
+# Dropping one of these changes what a noun refers to, or makes it more certain or more exact.
 QUALIFIERS = _set(
     "former ex vice deputy acting interim assistant shadow fake mock false anti non pro would "
     "alleged suspected possible potential proposed planned attempted failed estimated draft "

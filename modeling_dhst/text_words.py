@@ -25,8 +25,8 @@ class Word:
     label: str  # of its chunk
     chunk: int
     clause: int
-    joined: bool  # to the word before, as the 3 of GPT-3
-    start: int  # of its characters in the text
+    joined: bool  # part of the same token as the word before, like the 3 of GPT-3
+    start: int  # character offsets in the text
     end: int
     swapped: bool = False  # `key` is the rewrite's word for `text`
 
@@ -76,7 +76,7 @@ def read_words(text: str, tagger: Tagger | None = None) -> Sequence[Word]:
 
 
 def without(words: Sequence[Word], places: Container[int]) -> list[Word]:
-    """The other words, with their clauses counted anew."""
+    """The words whose indices are not in `places`, with their clauses renumbered."""
     kept, clause = [], 0
     for word in (word for at, word in enumerate(words) if at not in places):
         kept.append(replace(word, clause=clause))
@@ -98,7 +98,10 @@ def _key(piece: str, earlier: Sequence[Word]) -> str:
 
 @dataclass(frozen=True)
 class Alignment:
-    """A source and its rewrite. `places` maps each kept content word to its place in `new`."""
+    """A word alignment of a source (`old`) and its rewrite (`new`).
+
+    `places` maps the index of each kept content word in `old` to its index in `new`.
+    """
 
     old: Sequence[Word]
     new: Sequence[Word]
@@ -106,7 +109,7 @@ class Alignment:
 
     @classmethod
     def of(cls, old: Sequence[Word], new: Sequence[Word]) -> "Alignment":
-        """Exact spellings go first. Of equal words, the one with the same neighbours is taken."""
+        """Align greedily: exact matches first, with ties broken by shared neighbouring words."""
 
         def around(words: Sequence[Word], at: int) -> list[set[str]]:
             sides = (words[max(at - 2, 0) : at], words[at + 1 : at + 3])
@@ -129,7 +132,7 @@ class Alignment:
         return cls(old, new, dict(sorted(places.items())))
 
     def origin(self, place: int | None) -> int | None:
-        """Which word of the source stands at this place of the rewrite."""
+        """The source index of the word at this index of the rewrite, or None."""
         return next((i for i, j in self.places.items() if j == place), None)
 
     def old_neighbour(self, at: int, step: int) -> int | None:
@@ -137,7 +140,7 @@ class Alignment:
         return _nearest(self.old, at, step, set(self.places))
 
     def new_neighbour(self, at: int, step: int) -> int | None:
-        """Likewise in the rewrite. Both `at` and the result are places in the source."""
+        """Like `old_neighbour`, in the rewrite. Both `at` and the result are source indices."""
         return self.origin(_nearest(self.new, self.places[at], step, set(self.places.values())))
 
 

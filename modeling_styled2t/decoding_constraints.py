@@ -16,18 +16,18 @@ from .text_pairs import Pair, benefit_subject, flag_value, is_maker, is_title
 from .text_spelling import spoken_name
 
 _LAST_MARKS = re.compile(r"(?<=\w)\W+$")  # they merge with the punctuation that follows
-_REMEMBERED = 4096  # texts, with their tokens
-_BANNED_LETTERS = 4  # a banned phrase is stopped once so much of its last word is spelt
+_REMEMBERED = 4096  # size of the tokenisation cache, in texts
+_BANNED_LETTERS = 4  # block a banned phrase after this many letters of its last word
 
 
 def plain_ids(tokenizer: Any, text: str) -> tuple[int, ...]:
-    """With no marker added, and none read out of the text."""
+    """Token ids with no special tokens added, and none parsed out of the text."""
     options = {"add_special_tokens": False, "split_special_tokens": True, "verbose": False}
     return tuple(tokenizer.encode(text, **options))
 
 
 def _cased(text: str, is_name: bool = False) -> list[str]:
-    """As typed and, unless it is a name, in lower case; each also as it opens a sentence."""
+    """Case variants: as typed and, unless it is a name, lower case; each also capitalised."""
     common = re.sub(r"\b[A-Z][a-z]+\b(?![®™])", lambda word: word[0].lower(), text)
     forms = (
         [text] if is_name else [text, common, common if re.search("[®™]", text) else text.lower()]
@@ -51,7 +51,10 @@ def _stacked(rows: Sequence[Sequence[Any]], depth: int) -> Tensor:
 
 
 class Constraints:
-    """Makes the `guard_*` inputs of `generate()` for one tokenizer and one model's own words."""
+    """Makes the `guard_*` inputs of `generate()` for one tokenizer.
+
+    `voice` is the words that the model may add to its input.
+    """
 
     def __init__(self, tokenizer: Any, voice: Collection[str]) -> None:
         self._voice, self._tokens = voice, lru_cache(_REMEMBERED)(partial(plain_ids, tokenizer))
@@ -82,11 +85,11 @@ class Constraints:
         return self._encode([*(f" {spelt}" for spelt in _cased(core, is_name)), core])
 
     def _spoken(self, attribute: str) -> str:
-        """The words of an attribute that a text may use. Of a benefit, they are its subject."""
+        """The words by which a text may name an attribute. For a benefit, its subject."""
         return benefit_subject(attribute) or spoken_name(attribute, self._voice)
 
     def _budget(self, pairs: Sequence[Pair], allowed: AllowedWords) -> Tensor:
-        """How often each token may be used: a value's own, as often as the input has it."""
+        """How often each token may be used. A value's tokens are limited to their input counts."""
         budget, counts = self.free.clone(), Counter[int]()
         for attribute, value in pairs:
             forms, times = [*self.spellings(value, attribute), *self._encode([f" {value}"])], 1
@@ -112,7 +115,7 @@ class Constraints:
             spare = max(len(last) - _BANNED_LETTERS, 0)
             texts = [f" {spelt}" for spelt in [*_cased(phrase.lower()), phrase, phrase.title()]]
             for ids in self._encode(texts):
-                left = spare  # stopping a word at its last piece would only get it misspelt
+                left = spare  # blocking only the last subword would just cause a misspelling
                 while len(ids) > 1 and len(self._pieces[ids[-1]]) <= left:
                     left -= len(self._pieces[ids.pop()])
                 found.append(ids)

@@ -1,4 +1,4 @@
-"""The guard while decoding: it sees token ids alone, and keeps no state, so beams work too."""
+"""Constrained decoding. It reads only token ids and is stateless, so beam search works too."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,8 +9,8 @@ from transformers import LogitsProcessor
 
 GUARD_INPUTS = ("guard_budget", "guard_values", "guard_names", "guard_banned")
 UNLIMITED = 255
-_COMMITTED = 3  # after so many of its tokens a value has begun, even if they are common words
-_PATIENCE = 24  # tokens for each value, after which a text may end without them all
+_COMMITTED = 3  # a value counts as started after this many of its tokens, even common ones
+_PATIENCE = 24  # tokens allowed per value before a text may end with values still missing
 
 
 def _spelt(ids: Iterable[int]) -> str:
@@ -19,17 +19,17 @@ def _spelt(ids: Iterable[int]) -> str:
 
 
 def _begun(text: str, phrase: str) -> Iterator[int]:
-    """The lengths of the phrase's beginnings with which the text ends."""
+    """The lengths of the prefixes of `phrase` that `text` ends with."""
     if text and text[-1] in phrase:
         yield from (n for n in range(1, len(phrase) + 1) if text.endswith(phrase[:n]))
 
 
 @dataclass(frozen=True)
 class _Rules:
-    """One product's."""
+    """One product's decoding constraints. Token sequences are strings, as made by `_spelt`."""
 
-    limits: dict[str, int]  # of the tokens that have one
-    values: list[list[str]]  # the spellings of each
+    limits: dict[str, int]  # the maximum count of each token that has a limit
+    values: list[list[str]]  # each value's possible tokenisations
     names: list[str]
     banned: list[str]
 
@@ -37,7 +37,7 @@ class _Rules:
         return [forms for forms in self.values if not any(form in text for form in forms)]
 
     def continuations(self, text: str, missing: list[list[str]]) -> list[int]:
-        """The only tokens that may come next, when a value has begun. Else none."""
+        """The only tokens allowed next if a value is partly written; otherwise an empty list."""
         begun = [
             n
             for forms in missing
@@ -58,14 +58,14 @@ class _Rules:
 
 
 class DecodingGuard(LogitsProcessor):
-    """Keeps a text to its input's numbers, names and claims, and its values to their spelling.
+    """Allows only the input's numbers, names and claims, and makes values be copied exactly.
 
     Args:
         budget: [B, V], how often each token may be used.
-        values: [B, K, S, L], the spellings of each value. One that has begun is finished.
-        names: [B, N, L], attribute names, which may begin as a value does.
-        banned: [B, N, L], runs of tokens that are never finished.
-        end: The id that is held back while a value is missing, if any.
+        values: [B, K, S, L], the spellings of each value. A started value must be completed.
+        names: [B, N, L], attribute names, which may share a prefix with a value.
+        banned: [B, N, L], token sequences whose last token is blocked.
+        end: The end-of-sequence id, blocked while a value is missing. None never blocks it.
     """
 
     def __init__(
@@ -83,7 +83,10 @@ class DecodingGuard(LogitsProcessor):
             self._rules.append(_Rules(limits, spellings, *others))
 
     def verdict(self, product: int, ids: Sequence[int]) -> tuple[list[int], list[int]]:
-        """The only ids that may follow `ids`, or else those that may not, beyond the unbudgeted."""
+        """The (forced, blocked) ids for the step after `ids`. At most one list is non-empty.
+
+        The blocked ids are in addition to those whose budget is 0.
+        """
         rules, text = self._rules[product], _spelt(ids)
         missing = rules.missing(text)
         if wanted := rules.continuations(text, missing):
@@ -104,5 +107,5 @@ class DecodingGuard(LogitsProcessor):
                 refused[row] = True
             refused[row, wanted], refused[row, unwanted] = False, True
         guarded = scores.masked_fill(refused, -torch.inf)
-        # When another processor forces a token, as at the length limit, it has its way.
+        # If another processor forces a token, as at the length limit, it overrides the guard.
         return torch.where(guarded.amax(-1, keepdim=True).isfinite(), guarded, scores)

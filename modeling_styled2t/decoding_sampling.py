@@ -16,14 +16,14 @@ _NEGLIGIBLE = 12.0  # logits below the best, past which a token adds nothing to 
 
 @dataclass(frozen=True)
 class Sampling:
-    """A row's first `tokens` tokens are drawn (None for all), and the rest are the likeliest."""
+    """Sample a row's first `tokens` tokens (None for all), and decode the rest greedily."""
 
     tokens: int | None
     seed: int
 
 
 class SeededChoice(LogitsProcessor):
-    """Makes greedy decoding sample, among the tokens that are nearly as likely as the best.
+    """Turns greedy decoding into min-p sampling, among tokens nearly as likely as the best.
 
     A token being copied has no close rival, so only the wording varies. `log_probs` keeps each
     row's chosen tokens' log-probabilities, for the ranker.
@@ -35,7 +35,7 @@ class SeededChoice(LogitsProcessor):
         self.log_probs: list[list[float]] = [[] for _ in rows]
 
     def choose(self, row: int, place: int, scores: np.ndarray) -> int:
-        """The token for this place. Place 0 is the start token, which every text has."""
+        """The token at this position. Position 0 is always the start token."""
         if not place:
             return self._start
         ids = np.flatnonzero(scores >= scores.max() - _NEGLIGIBLE)

@@ -28,7 +28,7 @@ class _Run:
 
 
 def _unbroken(text: str, pairs: Sequence[Pair]) -> str:
-    """The text with no phrase ending inside a name such as "article no." or "depth with stand"."""
+    """Mask phrase breaks inside attribute names such as "article no." or "depth with stand"."""
     for name in dict(pairs):
         bare = re.sub(r" ?\(.*\)$", "", attribute_name(name))
         for start, end in occurrences(text, bare) if BREAK.search(bare) else ():
@@ -40,7 +40,7 @@ def _unbroken(text: str, pairs: Sequence[Pair]) -> str:
 
 
 def _unit(value: str) -> str | None:
-    """Empty for a bare number or code; None for words."""
+    """The value's unit: "" for a bare number or code, and None for a value with no digit."""
     quantity = _UNIT.match(value)
     return quantity[1] if quantity else "" if re.search(r"\d", value) else None
 
@@ -61,7 +61,10 @@ def _runs(pairs: Sequence[Pair], spans: Sequence[Span | None], text: str) -> lis
 
 
 def _around(text: str, runs: list[_Run], at: int) -> set[str]:
-    """The cues in a run's own phrase. Those that it shares with their owner are left out."""
+    """The cue words (which may name an attribute) in the phrase around a run.
+
+    Cues that name only the attribute of a neighbouring run in the same phrase are left out.
+    """
     found: set[str] = set()
     theirs: set[str] = set()
     for other, side in ((at - 1, -1), (at + 1, 0)):
@@ -82,7 +85,10 @@ def _around(text: str, runs: list[_Run], at: int) -> set[str]:
 
 
 def _needs_its_name(pair: Pair, pairs: Sequence[Pair]) -> bool:
-    """A bare code, or a quantity in a unit that another attribute has too."""
+    """Whether the value is ambiguous unless the text names its attribute.
+
+    That holds for a bare code, and for a quantity in a unit that another attribute has too.
+    """
     if re.match(r"[\d.]+ ?% ?[^\W\d]{4}", pair[1]):
         return False  # "100% Wool" names itself
     if _COUNTING & set(words(attribute_name(pair[0]))):
@@ -95,8 +101,10 @@ def _needs_its_name(pair: Pair, pairs: Sequence[Pair]) -> bool:
 
 
 def _is_unclear(pair: Pair, said: set[str], pairs: Sequence[Pair]) -> bool:
-    """With only these words of its attribute, the value could be another's: "weighs 4 kg"
-    is no package weight where there is a weight too."""
+    """Whether the value could be another attribute's, given only the cue words `said`.
+
+    "weighs 4 kg" does not identify a package weight if the product also has a weight.
+    """
     if not said:
         return _needs_its_name(pair, pairs)
     name, bracket, _ = pair[0].partition("(")
@@ -109,7 +117,10 @@ def _is_unclear(pair: Pair, said: set[str], pairs: Sequence[Pair]) -> bool:
 
 
 def _qualifies_the_next(text: str, runs: list[_Run], at: int) -> bool:
-    """As the pattern does in "a Solid, Padded strap". A colour or a material may stand so."""
+    """Whether the value reads as a modifier of the next value.
+
+    The pattern "Solid" does in "a Solid, Padded strap". A colour or a material is allowed to.
+    """
     run, plain = runs[at], _MODIFIERS.isdisjoint(cues(runs[at].attribute))
     if (
         at + 1 == len(runs)
@@ -131,7 +142,7 @@ def _outbids(rival: set[str], own: set[str], said: set[str], near: set[str]) -> 
 def attachment_faults(
     text: str, pairs: Sequence[Pair], spans: Sequence[Span | None]
 ) -> Iterator[Fault]:
-    """`spans` are the pairs' mentions."""
+    """Faults for values not tied to their attribute. `spans` is where the text states each pair."""
     text = _unbroken(text, pairs)
     runs = _runs(pairs, spans, text)
     rivals = {

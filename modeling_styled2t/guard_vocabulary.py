@@ -1,4 +1,4 @@
-"""The words that a model may add to its input: those that its voices add to many products."""
+"""The words that a model may add to its input: those that training texts add to many products."""
 
 import re
 from collections import Counter
@@ -18,7 +18,7 @@ def input_words(pairs: Sequence[Pair]) -> list[str]:
 
 
 def voice_words(texts: Iterable[tuple[Hashable, Sequence[Pair], str]]) -> set[str]:
-    """From each training text's product id, pairs and text."""
+    """Collect those words from each training text's (product id, pairs, text)."""
     uses = set()
     for product, pairs, text in texts:
         uses |= {(word, product) for word in set(words(text)) - set(input_words(pairs))}
@@ -31,7 +31,7 @@ def voice_words(texts: Iterable[tuple[Hashable, Sequence[Pair], str]]) -> set[st
 class AllowedWords:
     """Which words one product's text may hold.
 
-    `voice` is the model's own words. If it is empty, any word that states no fact will do.
+    `voice` is the result of `voice_words`. If it is empty, any word that states no fact is allowed.
     """
 
     voice: Collection[str]

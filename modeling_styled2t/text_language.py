@@ -48,7 +48,7 @@ def _learned(voice: frozenset[str]) -> tuple[Counter[str], set[str]]:
 def other_language(
     pairs: Sequence[Pair], voice: Collection[str], is_token: Callable[[str], bool]
 ) -> str | None:
-    """How to call the product's language, if it seems not to be that of the words in `voice`."""
+    """A name for the product's language or script, if it seems to differ from that of `voice`."""
     names = [word for name in dict(pairs) for word in words(attribute_name(name))]
     values = [w for name, v in pairs if not is_maker(name) for w in words(v)]
     known, spoken = _learned(frozenset(voice))

@@ -50,7 +50,7 @@ def words(text: str) -> list[str]:
 
 @lru_cache(maxsize=16384)
 def stem(word: str) -> str:
-    """Enough for "lined" to meet "lining"."""
+    """A crude stemmer, enough for "lined" to match "lining"."""
     bare = _ENDING.sub("", word.replace("colour", "color").replace("grey", "gray"))
     if len(bare) < 3 or word == "linen":
         return word.removesuffix("s") if len(word) > 3 else word

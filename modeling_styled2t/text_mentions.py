@@ -1,4 +1,7 @@
-"""Whether and where a text states a pair. Plans, the graph, the gate and Coverage all ask here."""
+"""Whether and where a text states an attribute-value pair.
+
+Plans, the graph, the gate and Coverage all use this definition.
+"""
 
 import re
 from collections.abc import Sequence
@@ -34,7 +37,7 @@ _IS_LETTER = re.compile(_LETTER)
 
 @lru_cache(maxsize=1024)
 def _pieces(text: str) -> tuple[str, list[str], list[Span]]:
-    """The text with plain marks, and its pieces in a form that ignores case, with their spans."""
+    """The text with ASCII quotes and dashes, its case-folded tokens, and their spans."""
     plain = text.translate(_PLAIN_MARKS)
     found = list(_PIECE.finditer(plain))
     return plain, [piece.group().casefold() for piece in found], [piece.span() for piece in found]
@@ -108,7 +111,7 @@ def _has_digit(value: str) -> bool:
 def _shared_out(
     text: str, pairs: Sequence[Pair], places: dict[int, list[Span]]
 ) -> dict[int, Span | None]:
-    """Equal numbers need a place each, and take the one that names their attribute best."""
+    """Give equal numbers distinct spans, each the one whose context best names its attribute."""
     fits = {
         (index, span): naming(text, *span, attribute_name(pairs[index][0]))
         for index, spans in places.items()
@@ -124,9 +127,9 @@ def _shared_out(
 def mentions(text: str, pairs: Sequence[Pair]) -> list[Span | None]:
     """For each pair, the characters at which the text states it, or None.
 
-    A value is stated when it stands in the text as a whole. A place of its own is preferred to
+    A value is stated when it occurs whole in the text. A standalone occurrence is preferred to
     one inside a longer value, such as a colour in the title. A yes/no pair is stated when the
-    text speaks of its attribute the right way round, and nowhere the wrong way round.
+    text mentions its attribute with the right polarity, and never with the wrong one.
     """
     return list(_mentions(text, tuple(with_plain_flag((n, v)) for n, v in pairs)))
 

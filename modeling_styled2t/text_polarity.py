@@ -1,4 +1,4 @@
-"""Where an English text speaks of a yes/no attribute, and which way round."""
+"""Where an English text mentions a yes/no attribute, and whether it affirms or denies it."""
 
 import re
 from dataclasses import dataclass

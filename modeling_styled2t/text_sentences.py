@@ -1,4 +1,4 @@
-"""Where a text about a product ends its sentences."""
+"""Sentence splitting for product texts."""
 
 import re
 from collections.abc import Sequence
@@ -10,7 +10,7 @@ _SENTENCE_END = re.compile(r"[.!?][\"'”’)]?(?=\s+[^\sa-z])|[。！？]")
 
 
 def sentences(text: str, pairs: Sequence[Pair]) -> list[str]:
-    """Pieces that join to the text again. A full stop inside a value ends none."""
+    """Sentences that concatenate back to the text. A full stop inside a value does not split."""
     values = [span for _, value in pairs for span in occurrences(text, value)]
     names = [span for name in dict(pairs) if "." in name for span in occurrences(text, name)]
     values += [(start, stop + 1) for start, stop in names]  # as in "article no. 704"

@@ -19,7 +19,10 @@ def _is_sayable(word: str) -> bool:
 
 
 def _acronyms(attribute: str, ordinary: Container[str]) -> dict[str, str]:
-    """A name may be all capitals, as COLOR, and hold no acronym."""
+    """Map the name's acronyms from lower case to their spelling.
+
+    A name in all capitals, such as COLOR, need not be an acronym.
+    """
     found = {}
     for word in _WORD.findall(attribute):
         lower = word.lower()

@@ -8,7 +8,7 @@ SAMPLES = 1000
 
 
 def _redrawn(measure: Measure, seed: int) -> np.ndarray:
-    """The score on each of the samples. Measures of equally many items get the same samples."""
+    """The score on each bootstrap resample. Measures with equally many items share resamples."""
     rng, count = np.random.default_rng(seed), len(measure.statistics)
     draws = (rng.integers(count, size=count) for _ in range(SAMPLES))
     return np.array([measure.total(measure.statistics[rows].sum(0)) for rows in draws])
@@ -24,7 +24,7 @@ def interval(measure: Measure, seed: int = 0) -> list[float]:
 
 
 def compare(first: Measure, second: Measure, seed: int = 0) -> dict[str, object]:
-    """First minus second, its 95% interval, and the two-sided chance of so large a difference."""
+    """The score difference (first minus second), its 95% interval and its two-sided p-value."""
     difference, redrawn = first.score - second.score, _redrawn(first, seed) - _redrawn(second, seed)
     as_large = int((abs(redrawn - difference) >= abs(difference) - 1e-9).sum())
     p_value = round((as_large + 1) / (SAMPLES + 1), 4)

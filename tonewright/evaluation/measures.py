@@ -1,4 +1,4 @@
-"""Each measure as statistics for every item, so that the bootstrap can redraw them."""
+"""Each metric as per-item sufficient statistics, so that the bootstrap can resample them."""
 
 import re
 from collections.abc import Callable, Mapping, Sequence
@@ -13,7 +13,7 @@ from .metric_modules import load_metric
 from .system_outputs import Item
 
 _BETA = 1.2
-# As the Penn Treebank splits words, less the punctuation that the E2E scorer drops.
+# Penn Treebank tokenisation, without the punctuation that the E2E scorer drops.
 _TREEBANK = re.compile(
     r"\w+(?=n't)|n't|'(?:s|re|ve|ll|d|m)\b|\w+(?:(?:[-/]|(?<=\d)[.,](?=\d))\w+)*|[£$%&]"
 )

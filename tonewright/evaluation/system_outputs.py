@@ -64,7 +64,7 @@ def _outputs(path: str | Path) -> list[Item]:
 
 
 def _gold(path: str | Path) -> list[Item]:
-    """A row for each reference, whose text it holds."""
+    """Read the gold file as one item per reference, with the reference in `text`."""
     if not _is_table(path):
         return _lines(path)
     table = read_table(path)
@@ -120,7 +120,7 @@ def _with_gold(items: list[Item], gold: list[Item], names: tuple[object, object]
 
 
 def read_items(outputs: str | Path, gold: str | Path | None = None) -> list[Item]:
-    """Rows with one input and one output are one item, with all their references."""
+    """Rows with the same input and output are merged into one item, with all their references."""
     items = _outputs(outputs)
     if gold is not None:
         items = _with_gold(items, _gold(gold), (outputs, gold))

@@ -1,4 +1,4 @@
-"""The scores of one system, and of another beside it, as plain data."""
+"""One system's scores, and optionally a comparison with a second system, as plain data."""
 
 import hashlib
 import json

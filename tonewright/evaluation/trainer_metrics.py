@@ -56,7 +56,7 @@ class CopyMetrics:
         return self.of_texts(texts, self._rows_of(golds))
 
     def _rows_of(self, golds: Sequence[str]) -> list[Mapping[str, Any]]:
-        """Rows that share a gold text are taken in turn."""
+        """The evaluation row for each gold text. Rows that share a gold text are used in turn."""
         processor, by_gold = self._processor, defaultdict(list)
         for row in self._rows:
             ids = processor.text_ids(row["target"])

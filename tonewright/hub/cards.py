@@ -1,4 +1,4 @@
-"""Model cards. Training writes one from its run, and an export keeps it and renews its usage."""
+"""Model cards. Training writes one; an export keeps it and regenerates its Usage section."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -85,7 +85,7 @@ class Card:
     def write(
         self, folder: Path, kind: str, repo: str | None = None, adapter: bool = False
     ) -> None:
-        """For a model that is loaded as `repo`, or else as the folder's name."""
+        """Write the card into `folder`. It names the model `repo`, or else after the folder."""
         name, about = repo or folder.resolve().name, _KINDS[kind]
         metadata: dict[str, Any] = {
             "library_name": "tonewright" if adapter else "transformers",
@@ -125,7 +125,7 @@ def _usage(kind: _Kind, name: str, adapter: bool) -> str:
 
 
 def _code(text: str) -> str:
-    """A user's name for something, as text that Markdown and its tables leave alone."""
+    """Format a user-supplied name as inline code that is safe in Markdown and its tables."""
     return "`" + " ".join(text.replace("`", "'").replace("|", "/").split()) + "`"
 
 
@@ -143,10 +143,10 @@ class Run:
     start: str
     start_card: Card
     base_model: str | None
-    files: Mapping[str, str | None]  # the user's, with their licences
+    files: Mapping[str, str | None]  # the user's data files, with their licences
     with_corpus: bool
     settings: Mapping[str, object]
-    validated: int  # rows
+    validated: int  # the number of validation rows
     scores: Mapping[str, float]
 
 
@@ -163,7 +163,10 @@ def _data(run: Run) -> str:
 
 
 def card_of(run: Run) -> Card:
-    """The model is under Apache-2.0 only if all that it came from is ours, or BART-base."""
+    """The card of a training run.
+
+    The licence is Apache-2.0 only if all that the model came from is ours, or BART-base.
+    """
     licence = run.start_card.metadata.get("license")
     open_start = licence == "apache-2.0" or run.start == "facebook/bart-base"
     metadata: dict[str, Any] = {

@@ -17,7 +17,10 @@ _FOR_ENDPOINTS = ("handler.py", "requirements.txt")
 
 
 def _stale(files: list[str], folder: Path, space: bool) -> list[str]:
-    """What an earlier push left and this one lacks. An adapter's files would hide new weights."""
+    """Remote files left by an earlier push that this folder lacks.
+
+    They must be deleted: a leftover adapter's files would take precedence over new weights.
+    """
     return [
         name
         for name in files
@@ -61,7 +64,7 @@ def upload(
 
 
 class WithCard:
-    """For a pipeline, whose stock `push_to_hub` would write an empty card."""
+    """A pipeline mixin that saves the model card; the stock `push_to_hub` writes an empty one."""
 
     model: Any
     card = Card()
