@@ -20,7 +20,7 @@ _CODE = re.compile(r"[a-z]*\d+(?:[.,]\d+)*[a-z]*")
 _AND_MORE = re.compile(r" (?:and|or) (?:even )?(?:above|below|beyond|more|less|up|over)(?=[.,!])")
 _NONSENSE = re.compile(
     r"(?i)\b([a-z]{2,}) \1\b(?!-)|(?<!\.)\.\.(?!\.)|\.{4}|,[,.]|\.[^\s\w.,;:'’\"”)]"
-    r"|\b(?:the|an|our|its)(?:[.,!]| (?:and|is|of)\b(?!-))|\band[.!]|\ba one\b(?!-)"
+    r"|\b(?:the|an|our|its)(?:[.,!]| (?:and|is|of)\b(?!-))|\band[.!]|\ba one\b"
     r"|(?-i:(?:^|(?<=[.!?] ))[B-HJ-Z](?= [a-z]))"
 )
 _MADE_BY = re.compile(r"(?i)\b(?:made|designed|cut) by $")  # a vendor may only sell it
@@ -28,6 +28,7 @@ _LEAD_INS = {  # without which a value of these attributes would mean something 
     "made in": re.compile(r"(?i)\b(?:made\b[^.;:]* in|from) (?:the )?$"),
     "for": re.compile(r"(?i)\b(?:for|suits?|suited to|and|or) $"),
 }
+_EXACT = ("weight", "contents", "capacity", "power")  # "from 35 g" would make a range of one
 _BLANK = re.compile(r"(?: is| of|:)? [.,](?!\S)")
 # What may stand between a benefit and its subject: "stoneware, which holds…".
 _TO_BENEFIT = re.compile(r"(?: that| to|, which| here| also)? ")
@@ -88,6 +89,8 @@ def _altered_values(text: str, pairs: Sequence[Pair], spans: Spans) -> Iterator[
             yield Fault(FaultKind.DENIED, pair, span)
         if pair[0] == BRAND and (made := _MADE_BY.search(rest, 0, span[0])):
             yield Fault(FaultKind.STRETCHED, pair, made.span(), made[0].strip())
+        if pair[0] in _EXACT and rest[: span[0]].lower().endswith("from "):
+            yield Fault(FaultKind.STRETCHED, pair, span, "from")
         lead_in = _LEAD_INS.get(pair[0])
         if lead_in and not (lead_in.search(text, 0, span[0]) or text[span[1] :][:2] == "'s"):
             yield Fault(FaultKind.UNATTACHED, pair, span)

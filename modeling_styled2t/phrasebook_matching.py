@@ -10,7 +10,16 @@ from .listing_facts import Fact, is_qualified
 from .phrasebook import BUILT_IN, Entry, Key, Phrasebook, key_of
 from .text_lexicon import COLOURS
 from .text_mentions import occurrences
-from .text_pairs import BENEFIT, USE, Pair, is_kind, is_maker, is_title
+from .text_pairs import (
+    BENEFIT,
+    USE,
+    Pair,
+    attribute_name,
+    is_kind,
+    is_maker,
+    is_title,
+    is_undecided,
+)
 
 _MOST_BENEFITS, _LONGEST_KEY = 2, 5
 _TECHNICAL = 4  # attributes with numbers that the model does not know
@@ -31,6 +40,8 @@ _TRAILING = (COLOURS - {"tan", "cream", "olive", "orange", "lavender", "mustard"
 _IMITATING = frozenset(
     key_of("faux fake imitation artificial synthetic vegan mock simulated simulant created anti")
 )
+_COVERING = _IMITATING | frozenset(key_of("plated plating oxidised oxidized"))
+_ROUTINE = re.compile(r"(?i)care|wash|size|price|warranty")
 _LOOKS = frozenset(key_of("look effect style inspired like feel print"))
 _DILUTING = COLOURS | frozenset(
     key_of(
@@ -243,8 +254,6 @@ def _in_title(pairs: Sequence[Pair], kind: Kind, book: Phrasebook) -> Iterator[E
         if is_maker(name) or standard_name(name) in ("colour", "scent", "flavour"):
             title = re.sub(rf"(?i)\b{re.escape(value)}\b", "-", title)
     others = " ".join(f"{n} {v}" for n, v in pairs if not (is_title(n) or is_maker(n)))
-    if is_qualified(others) or not _IMITATING.isdisjoint(key_of(others)):
-        return  # a fact that we do not understand may take back what the title says
     # What another column says of a word, as "sandalwood-inspired" does, outranks the title.
     explained = set(key_of(others))
     declared = {standard_name(name) for name, _ in pairs} & {MATERIAL, INGREDIENT}
@@ -256,10 +265,23 @@ def _in_title(pairs: Sequence[Pair], kind: Kind, book: Phrasebook) -> Iterator[E
             yield entry
 
 
+def _is_taken_back(pairs: Sequence[Pair]) -> bool:
+    """Whether a fact that we do not understand may contradict what is usual for the product, as
+    "not bathroom safe" does for a mirror. Care, sizes and prices never do."""
+    others = " ".join(
+        f"{attribute_name(name)} {value}"
+        for name, value in pairs
+        if not (is_title(name) or is_maker(name) or _ROUTINE.search(name) or is_undecided(value))
+    )
+    return is_qualified(others) or not _COVERING.isdisjoint(key_of(others))
+
+
 def find_phrases(
     pairs: Sequence[Pair], facts: Sequence[Fact], kind: Kind | None, book: Phrasebook, seed: int
 ) -> list[Phrase]:
     """At most one use and two benefits, in wordings drawn by the seed that share no word."""
+    if _is_taken_back(pairs):
+        return []
     rng, kind = random.Random(seed), kind or Kind("")
     found: list[tuple[Entry, Fact | None]] = [(kind.entry, None)] if kind.entry else []
     for fact in sorted(facts, key=lambda fact: fact.pair[0] != MATERIAL):

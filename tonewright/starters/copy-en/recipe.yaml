@@ -39,8 +39,8 @@ pseudo_length: null
 pseudo_perplexity: null
 pseudo_coverage: 0.95
 own_words: a also an and are as at available because both by choose comes come contains
-  cut designed doing finished flavoured for from go got grab has have hello here holds
+  cut designed doing finished for from go got grab has have hello here holds
   if in intended is it its itself just keep know lends ll long look made meant measures
   meet of offered offers on one or pack pick planning plus re reach ready s say
-  scented since sizes so suit suited suits take that the their them there these they
-  this to too try ve want wear weighs when which while whose with you your
+  since sizes so suit suited suits take that the their them there these they
+  this to too try ve wear weighs when which while whose with you your
