@@ -132,9 +132,11 @@ def _stray_pieces(
 
 def _stray_benefits(text: str, pairs: Sequence[Pair], spans: Spans) -> Iterator[Fault]:
     """A benefit must follow its subject at once, or it would be a claim about something else."""
+    # A subject inside the name does not count: "the Ring with Diamond flashes" is about the ring.
+    rest = _without(text, [s for p, s in zip(pairs, spans, strict=True) if is_title(p[0])])
     for pair, span in zip(pairs, spans, strict=True):
         if span and (subject := benefit_subject(pair[0])):
-            ends = (end for _, end in occurrences(text, subject))
+            ends = (end for _, end in occurrences(rest, subject))
             if not any(_TO_BENEFIT.fullmatch(text, end, span[0]) for end in ends if end < span[0]):
                 yield Fault(FaultKind.STRAY_BENEFIT, pair, span)
 

@@ -254,3 +254,11 @@ def test_a_value_is_stated_whole_or_not_at_all():
     assert errors("The Moto Jacket is leather.", pairs, allowed) == [
         "stated only in part: material: faux leather"
     ]
+
+
+def test_a_benefit_s_subject_is_not_the_end_of_the_name():
+    pairs = [("name", "Ring with Diamond"), ("benefit of diamond", "flashes")]
+    assert errors("The Ring with Diamond. The diamond flashes.", pairs) == []
+    assert errors("The Ring with Diamond flashes.", pairs) == [
+        "not beside its subject: benefit of diamond: flashes"
+    ]
