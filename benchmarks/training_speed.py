@@ -35,10 +35,10 @@ _SETTINGS = {
 
 def rows_a_minute(rows: list[Triplet], sampled: int | None, rate: float, per_style: int) -> int:
     styles = sorted({row.style for row in rows})
-    model = StyleD2TModel.from_bart(
+    model = StyleD2TModel.from_backbone(
         BART, styles=styles, planner="selecting", sampled_vocabulary=sampled, dropout=0.0
     ).train()
-    add_lora(model, lora_settings(32))
+    add_lora(model, lora_settings(model, 32))
     processor = StyleD2TProcessor(AutoTokenizer.from_pretrained(BART), styles)
     optimizer = torch.optim.AdamW([p for p in model.parameters() if p.requires_grad], fused=True)
     batches = BalancedBatches(rows, rows, per_style, 32, seed=0, reference_rate=rate)

@@ -8,16 +8,18 @@ As a script it writes a folder that plain `load_dataset` opens:
 import argparse
 import sys
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict, fields
 from typing import Any
 
 import datasets
 
+from datasets_scripts.headlines.engagement import style_bias
 from datasets_scripts.headlines.rewrites import PairSettings, Rewrite, make_rewrites
 from datasets_scripts.headlines.style_corpus import CORPUS, read_examples
 from datasets_scripts.prepared import PreparedBuilder, load_rows, run_script
 from datasets_scripts.sources import TABLE_SUFFIXES, Sources, data_files, named_sources
+from modeling_dhst.categories import is_open
 from modeling_dhst.structures import Tagger
 
 _TEXT = datasets.Value("string")
@@ -63,6 +65,17 @@ class DHSTDataset(PreparedBuilder):
 def load_rewrites(sources: Sequence[str], settings: PairSettings) -> dict[str, list[Rewrite]]:
     splits = load_rows(DHSTDataset, sources, **asdict(settings))
     return {name: [Rewrite(**row) for row in rows] for name, rows in splits.items()}
+
+
+def structure_scores(rows: Iterable[Mapping[str, Any]]) -> dict[str, float]:
+    """The rows' categories with their style bias: a model's `structures` and `style_scores`."""
+    scores, uses = {}, Counter[str]()
+    for row in rows:
+        uses[row["category"]] += 1
+        if row["style_score"] is not None:
+            scores[row["category"]] = row["style_score"]
+    commonest = sorted(uses, key=lambda name: (is_open(name), -uses[name]))
+    return style_bias({name: scores.get(name) for name in commonest})
 
 
 def main(argv: Sequence[str] | None = None) -> int:

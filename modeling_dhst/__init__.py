@@ -7,13 +7,14 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
+    "DHSTCollator": "collating_dhst",
     "DHSTConfig": "configuration_dhst",
     "DHSTModel": "modeling_dhst",
     "DHSTPipeline": "pipeline_dhst",
     "DHSTProcessor": "processing_dhst",
     "structure": "structures",
 }
-__all__ = ["DHSTConfig", "DHSTModel", "DHSTPipeline", "DHSTProcessor", "structure"]
+__all__ = ["DHSTCollator", "DHSTConfig", "DHSTModel", "DHSTPipeline", "DHSTProcessor", "structure"]
 
 
 def __getattr__(name: str) -> Any:

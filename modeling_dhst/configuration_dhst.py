@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from transformers import BartConfig
+from .configuration_backbone import BackboneConfig
 
-FORMAT_VERSION = 2
 TASK = "headline-style-transfer"
 
 _CHOICES = {
@@ -16,8 +15,8 @@ _CHOICES = {
 }
 
 
-class DHSTConfig(BartConfig):
-    """BART's settings, and these. Where a default is ours, the paper's choice is in brackets.
+class DHSTConfig(BackboneConfig):
+    """A backbone, and these settings. Where a default is ours, the paper's choice is in brackets.
 
     Args:
         structures: The K categories of the style space. One that ends in "..." stands for every
@@ -53,7 +52,6 @@ class DHSTConfig(BartConfig):
 
     model_type = "dhst"
 
-    format_version: int = FORMAT_VERSION
     structures: list[str] | None = None
     style_scores: list[float] | None = None
     memory: str = "tokens"
@@ -82,11 +80,7 @@ class DHSTConfig(BartConfig):
     min_score: float | None = None
 
     def __post_init__(self, **kwargs: Any) -> None:
-        if self.format_version > FORMAT_VERSION:
-            raise ValueError(
-                f"This model has format_version {self.format_version}, and this release reads up "
-                f"to {FORMAT_VERSION}. Upgrade Tonewright."
-            )
+        super().__post_init__(**kwargs)
         for name, choices in _CHOICES.items():
             if getattr(self, name) not in choices:
                 raise ValueError(f"{name} is one of {choices}, not {getattr(self, name)!r}.")
@@ -97,11 +91,8 @@ class DHSTConfig(BartConfig):
             raise ValueError("structures must all differ, and have one of style_scores each.")
         if self.d_model % self.pooling_heads:
             raise ValueError(f"pooling_heads must divide the model's width, {self.d_model}.")
-        super().__post_init__(**kwargs)
-        self.declare_remote_code()
 
     def declare_remote_code(self) -> None:
-        """Point the Auto classes and `pipeline` at the files that are saved beside the weights."""
         self.auto_map = {
             "AutoConfig": "configuration_dhst.DHSTConfig",
             "AutoModel": "modeling_dhst.DHSTModel",

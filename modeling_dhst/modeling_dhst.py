@@ -1,4 +1,4 @@
-"""D-HST: two BART encoders and a decoder, joined by a discrete style space.
+"""D-HST: two encoders and a decoder, joined by a discrete style space.
 
 Shapes: B rows, T tokens, N style inputs of Q tokens, K categories, D the model's width.
 """
@@ -11,20 +11,16 @@ from typing import Any
 import torch
 from torch import Tensor, distributed, nn
 from torch.nn import functional as F
-from transformers import BartConfig, BartModel, Cache, GenerationConfig, GenerationMixin
+from transformers import Cache
 from transformers import initialization as init
 from transformers.modeling_outputs import BaseModelOutput
-from transformers.models.bart.modeling_bart import (
-    BartEncoder,
-    BartPreTrainedModel,
-    shift_tokens_right,
-)
-from transformers.utils import ModelOutput, logging
+from transformers.utils import ModelOutput
 
 from .configuration_dhst import DHSTConfig
+from .modeling_backbone import BackboneModel, carrying, keeping_columns, shallow_encoder
 from .pipeline_dhst import DHSTPipeline  # noqa: F401  (so that it is saved with us)
 from .pooling import MultiHeadPooling
-from .processing_dhst import IGNORE
+from .processing_backbone import IGNORE
 from .style_space import (
     LabelEmbedding,
     StyleSpace,
@@ -80,25 +76,19 @@ class StylePredictor(nn.Module):
         return self.mlp(F.dropout(self.pooling(content.detach(), mask), 0.2, self.training))
 
 
-class DHSTModel(BartPreTrainedModel, GenerationMixin):
+class DHSTModel(BackboneModel):
     """Rewrites a headline in one of the structures that it has learned.
 
     `DHSTProcessor` makes the inputs and describes them.
     """
 
     config: DHSTConfig
-    final_logits_bias: Tensor
-    accepts_loss_kwargs = False  # the loss is a mean, so Trainer must scale it when accumulating
-    _tied_weights_keys = {"lm_head.weight": "model.shared.weight"}  # noqa: RUF012
-    _keys_to_ignore_on_load_missing = ["final_logits_bias"]  # noqa: RUF012
+    _longest_text = 128
 
     def __init__(self, config: DHSTConfig) -> None:
         super().__init__(config)
-        width, small = config.d_model, copy.deepcopy(config)
-        small.encoder_layers = min(config.style_layers, config.encoder_layers or 0)
-        self.model = BartModel(config)  # the content encoder and the decoder
-        self.style_encoder = BartEncoder(small)
-        del self.style_encoder.embed_tokens  # it reads the shared embeddings
+        width = config.d_model
+        self.style_encoder = shallow_encoder(self.model.encoder, config.style_layers)
         self.content_pooling = MultiHeadPooling(width, config.pooling_heads)
         self.style_pooling = MultiHeadPooling(width, config.pooling_heads)
         self.kappa = nn.Parameter(torch.zeros(config.style_inputs))
@@ -106,8 +96,6 @@ class DHSTModel(BartPreTrainedModel, GenerationMixin):
         self.mixture = _mlp(2 * width, config.hidden_dim, width)
         self.labels = LabelEmbedding(config) if config.label_memory else None
         self.predictor = StylePredictor(config)
-        self.lm_head = nn.Linear(width, config.vocab_size, bias=False)
-        self.register_buffer("final_logits_bias", torch.zeros(1, config.vocab_size))
         self.post_init()
 
     @torch.no_grad()
@@ -117,36 +105,11 @@ class DHSTModel(BartPreTrainedModel, GenerationMixin):
             init.zeros_(module.codebook)
             init.zeros_(module.usage)
         elif isinstance(module, DHSTModel):
-            init.zeros_(module.final_logits_bias)
             init.zeros_(module.kappa)
 
-    @classmethod
-    def from_bart(cls, name_or_path: str, **settings: Any) -> "DHSTModel":
-        """Warm-start both encoders and the decoder. `settings` are fields of `DHSTConfig`."""
-        fields = DHSTConfig.__dataclass_fields__
-        if unknown := sorted(set(settings) - set(fields)):
-            raise ValueError(f"DHSTConfig has no setting named {', '.join(unknown)}.")
-        stored, _ = BartConfig.get_config_dict(name_or_path)
-        if stored.get("model_type") != "bart":
-            raise ValueError(f"{name_or_path} is not a BART checkpoint.")
-        inherited = {name: stored[name] for name in fields.keys() & stored.keys() - {"model_type"}}
-        config = DHSTConfig(**{**inherited, **settings})
-        verbosity = logging.get_verbosity()
-        logging.set_verbosity_error()  # our own modules are expected to be missing
-        try:
-            # With a GPU, Transformers would otherwise fetch kernels from the Hub, and fail offline.
-            model = cls.from_pretrained(
-                name_or_path, config=config, dtype=torch.float32, use_kernels=False
-            )
-        finally:
-            logging.set_verbosity(verbosity)
-        model.style_encoder.load_state_dict(model.model.encoder.state_dict(), strict=False)
-        ids = ("bos_token_id", "eos_token_id", "pad_token_id", "decoder_start_token_id")
-        model.generation_config = GenerationConfig(
-            **{name: getattr(config, name) for name in ids},
-            max_length=min(128, config.max_position_embeddings),
-        )
-        return model
+    def _warm_start(self) -> None:
+        super()._warm_start()
+        self.style_encoder.load_state_dict(self.model.encoder.state_dict(), strict=False)
 
     def set_structures(self, scores: Mapping[str, float]) -> None:
         """Append the structures that are new, and take these scores as the style bias.
@@ -162,18 +125,16 @@ class DHSTModel(BartPreTrainedModel, GenerationMixin):
                 rows = tensor.new_zeros(len(merged) - len(old), *tensor.shape[1:])
                 tensor.data = torch.cat([tensor.data, rows])
 
-    def save_pretrained(self, *args: Any, **kwargs: Any) -> None:
-        self.config.declare_remote_code()
-        super().save_pretrained(*args, **kwargs)
-
     def encode_content(self, input_ids: Tensor, attention_mask: Tensor) -> Tensor:
         """enc_cont, [B, T, D]."""
-        return self.model.encoder(input_ids=input_ids, attention_mask=attention_mask)[0]
+        embedded = self.for_encoder(self.embed(input_ids))
+        return self.model.encoder(inputs_embeds=embedded, attention_mask=attention_mask)[0]
 
     def encode_style(self, style_ids: Tensor, style_mask: Tensor) -> tuple[Tensor, Tensor]:
         """Z_style and Z_cs, each the κ-weighted sum over [B, N, Q] style inputs."""
         present = style_mask.any(-1)  # [B, N]
-        embedded, mask = self.model.shared(style_ids.flatten(0, 1)), style_mask.flatten(0, 1)
+        embedded = self.for_encoder(self.embed(style_ids.flatten(0, 1)))
+        mask = style_mask.flatten(0, 1)
         hidden = self.style_encoder(inputs_embeds=embedded, attention_mask=mask)[0]
         if present.shape[1] > len(self.kappa) or not present[:, 0].all():
             raise ValueError(f"Give each row 1 to {len(self.kappa)} style inputs.")
@@ -244,7 +205,8 @@ class DHSTModel(BartPreTrainedModel, GenerationMixin):
             "category": category_loss(logits, gold, config.category_loss),
         }
         if self.training:
-            self.space.update(style, choice)
+            if self.space.categories.weight.requires_grad:  # PEFT does not save a frozen module
+                StyleSpace.update(self.space, style, choice)  # its wrapper has another `update`
             negative = self.mixture(torch.cat([crossed, self.style_pooling(content, mask)], -1))
             code = code + negative * (torch.rand_like(code[:, :1]) >= config.mixture_dropout)
         return self.join(content, mask, choice.argmax(-1), code), terms
@@ -255,6 +217,7 @@ class DHSTModel(BartPreTrainedModel, GenerationMixin):
         teacher = teacher.lerp(own, self.config.predictor_gold)
         return predictor_loss(self.predictor(content, mask), teacher, self.config.predictor_loss)
 
+    @keeping_columns("content", "category", "style_inputs", "target", "summary", "cut")
     def forward(
         self,
         input_ids: Tensor | None = None,
@@ -271,8 +234,18 @@ class DHSTModel(BartPreTrainedModel, GenerationMixin):
         output_attentions: bool = False,
         output_hidden_states: bool = False,
         return_dict: bool = True,
+        target_ids: Tensor | None = None,
+        smoothing: float = 0.0,
+        inputs_embeds: None = None,
+        decoder_inputs_embeds: None = None,
     ) -> DHSTOutput:
-        """With `labels` and style inputs, Eq. 8 and 9. With style inputs alone, only Eq. 9."""
+        """With `labels` and style inputs, Eq. 8 and 9. With style inputs alone, only Eq. 9.
+
+        `smoothing` smooths the labels. `target_ids` stand in for them when a Trainer withholds
+        them to make its own loss.
+        """
+        withheld = labels is None and target_ids is not None and decoder_input_ids is None
+        labels = target_ids if withheld else labels
         memory: Any = encoder_outputs
         terms: dict[str, Tensor] = {}
         if style_ids is not None and style_mask is not None:
@@ -289,12 +262,10 @@ class DHSTModel(BartPreTrainedModel, GenerationMixin):
         elif memory is None:
             memory = self._memory(input_ids, attention_mask, structure_ids)
         if decoder_input_ids is None:
-            if labels is None:
-                raise ValueError("Pass labels or decoder_input_ids, or call generate().")
-            start = self.config.decoder_start_token_id
-            decoder_input_ids = shift_tokens_right(labels, self.config.pad_token_id, start)
+            decoder_input_ids = self._decoder_inputs(labels, inputs_embeds, decoder_inputs_embeds)
+        embedded = self.embed(decoder_input_ids) + memory.decoder_shift[:, None]
         decoded = self.model.decoder(
-            inputs_embeds=self.model.shared(decoder_input_ids) + memory.decoder_shift[:, None],
+            inputs_embeds=self.for_decoder(embedded),
             attention_mask=decoder_attention_mask,
             encoder_hidden_states=memory.last_hidden_state,
             encoder_attention_mask=memory.memory_mask,
@@ -304,11 +275,15 @@ class DHSTModel(BartPreTrainedModel, GenerationMixin):
             output_hidden_states=output_hidden_states,
         )
         hidden = decoded.last_hidden_state
+        learning = labels is not None and self.training
+        logits = None if learning and not withheld else self._logits(hidden)
+        if learning and terms and logits is not None and labels is not None:
+            logits = carrying(logits, labels, combined_loss(terms, self.config))
         if labels is not None:
-            terms["generation"] = self._generation_loss(hidden, labels)
+            terms["generation"] = self._generation_loss(hidden, labels, smoothing)
         return DHSTOutput(
             loss=combined_loss(terms, self.config) if terms else None,
-            logits=None if labels is not None and self.training else self._logits(hidden),
+            logits=logits,
             cache=decoded.cache,
             loss_terms=terms or None,
             decoder_hidden_states=decoded.hidden_states,
@@ -316,13 +291,11 @@ class DHSTModel(BartPreTrainedModel, GenerationMixin):
             cross_attentions=decoded.cross_attentions,
         )
 
-    def _logits(self, hidden: Tensor) -> Tensor:
-        return self.lm_head(hidden) + self.final_logits_bias
-
-    def _generation_loss(self, hidden: Tensor, labels: Tensor) -> Tensor:
+    def _generation_loss(self, hidden: Tensor, labels: Tensor, smoothing: float) -> Tensor:
         """Eq. 7, as a negative log-likelihood."""
         scored = labels != IGNORE  # the output layer is expensive, so skip the padding
-        nll = F.cross_entropy(self._logits(hidden[scored]).float(), labels[scored], reduction="sum")
+        logits = self._logits(hidden[scored]).float()
+        nll = F.cross_entropy(logits, labels[scored], reduction="sum", label_smoothing=smoothing)
         units = (scored if self.config.loss_unit == "token" else scored.any(-1)).sum().float()
         if self.training and distributed.is_available() and distributed.is_initialized():
             distributed.all_reduce(units)  # gradients are averaged over the ranks, so this is too
@@ -335,7 +308,9 @@ class DHSTModel(BartPreTrainedModel, GenerationMixin):
         sampled too. With `return_dict_in_generate`, the result also has `structure_ids`."""
         input_ids, mask = kwargs.pop("input_ids", inputs), kwargs.pop("attention_mask", None)
         structure_ids, gamma = kwargs.pop("structure_ids", None), kwargs.pop("gamma", None)
-        for training_only in ("labels", "style_ids", "style_mask"):
+        if kwargs.pop("labels", None) is not None:
+            structure_ids = None  # a Trainer is evaluating, and the batch's are the gold texts'
+        for training_only in ("target_ids", "style_ids", "style_mask"):
             kwargs.pop(training_only, None)
         memory = kwargs.pop("encoder_outputs", None)
         if memory is None:

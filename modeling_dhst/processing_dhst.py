@@ -1,34 +1,35 @@
 """Text in and out of a D-HST model."""
 
 import os
+import random
 import re
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
 from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 
 import torch
-from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
 from transformers import BatchFeature, ProcessorMixin
 from transformers.utils import cached_file
 
 from .categories import category_of
 from .chunker import CHUNKER_FILE, Chunker
+from .guard_faults import Kind
 from .guard_review import Review, Rules, review
+from .processing_backbone import IGNORE, hub_options, padded, padded_as_asked, with_text_marks
 from .structures import LABELS, Tagger, structure
 from .text_casing import Casing
 from .text_clutter import drop_clutter, tidy_summary
+from .text_lexicon import BINDERS, BINDING_VERBS
+from .text_stems import bases
 from .text_words import Word, read_words
 
-IGNORE = -100
 CUT_STEP = 4  # characters: a cut is rounded up to a multiple of this
+# A pattern counts as a habit if it occurs in at least this share, and this number, of the pairs.
+_HABIT_SHARE, _FEWEST_HABIT_USES = 0.01, 5
+_PAIRS_READ = 2000  # pairs sampled to find those habits
 _FULL_STOP = re.compile(r"(?<=[a-z]{4})\.$")  # not that of "Inc." or "U.S."
-_HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "token", "revision", "subfolder")
-
-
-def _padded(rows: Sequence[Sequence[int]], fill: int) -> Tensor:
-    return pad_sequence([torch.tensor(row, dtype=torch.long) for row in rows], True, fill)
 
 
 def _listed(value: Any) -> list[Any]:
@@ -43,7 +44,7 @@ class DHSTProcessor(ProcessorMixin):
         structures: The model's categories, in its order.
         max_length: The most tokens in a headline. More is an error.
         title_case: Texts are decoded in Title Case. The model itself then sees capitals on names
-            alone, as in the text that BART learned its grammar from.
+            alone, as in the text that the backbone learned its grammar from.
         frame_words: Words that the training targets often add, which the guard lets a rewrite add.
         why_needs_reason: The guard lets a rewrite add "Why" or "How" only if the story explains.
         reads_summaries: The model has learned to take a detail from a story's summary.
@@ -63,7 +64,7 @@ class DHSTProcessor(ProcessorMixin):
         reads_summaries: bool = False,
         shortens: bool = False,
     ) -> None:
-        super().__init__(tokenizer)
+        super().__init__(with_text_marks(tokenizer))
         self.structures = list(structures)
         self.max_length = max_length
         self.title_case = title_case
@@ -83,6 +84,9 @@ class DHSTProcessor(ProcessorMixin):
         return_tensors: str = "pt",
         summary: str | Sequence[str] | None = None,
         cut: Sequence[int] | None = None,
+        padding: bool | str = True,
+        max_length: int | None = None,
+        truncation: bool = False,
     ) -> BatchFeature:
         """Make a padded batch. Wire clutter is dropped.
 
@@ -93,6 +97,8 @@ class DHSTProcessor(ProcessorMixin):
             target: In training, for each headline, the text to learn, returned as `labels`.
             summary: For each headline, its story's summary or "".
             cut: For each headline, how many characters shorter to make it, or 0.
+            padding, max_length: As a tokenizer's, for the input and the labels.
+            truncation: Has no effect. A row that is too long is an error, as a cut loses facts.
         """
         if return_tensors != "pt":
             raise ValueError("return_tensors can only be 'pt'.")
@@ -112,7 +118,9 @@ class DHSTProcessor(ProcessorMixin):
         }.items():
             if rows is not None and len(rows) != len(texts):
                 raise ValueError(f"There are {len(texts)} headlines but {len(rows)} of `{name}`.")
-        input_ids = _padded(list(map(self._input_ids, texts, summaries, cuts)), pad)
+        length = max_length or 2 * self.max_length  # a headline and its summary
+        inputs = list(map(self._input_ids, texts, summaries, cuts))
+        input_ids = padded_as_asked(inputs, pad, padding, length)
         batch = {"input_ids": input_ids, "attention_mask": (input_ids != pad).long()}
         if structure is not None:
             ids = [IGNORE if name is None else self.structure_id(name) for name in names]
@@ -120,17 +128,41 @@ class DHSTProcessor(ProcessorMixin):
         if style_inputs is not None:
             most = max(map(len, style_inputs))
             flat = [[*map(self.text_ids, row), *[[]] * (most - len(row))] for row in style_inputs]
-            style_ids = _padded([ids for row in flat for ids in row], pad).view(
-                len(texts), most, -1
-            )
+            style_ids = padded([ids for row in flat for ids in row], pad).view(len(texts), most, -1)
             batch |= {"style_ids": style_ids, "style_mask": (style_ids != pad).long()}  # [B, N, Q]
         if targets is not None:
-            batch["labels"] = _padded(list(map(self.text_ids, targets, texts, summaries)), IGNORE)
+            labels = list(map(self.text_ids, targets, texts, summaries))
+            batch["labels"] = batch["target_ids"] = padded_as_asked(labels, IGNORE, padding, length)
         return BatchFeature(batch)
+
+    def fit(self, rows: Iterable[Mapping[str, Any]], seed: int = 0) -> None:
+        """Adapt the guard and the pipeline to what `DHSTDataset`'s training rows often do.
+
+        A word that the targets often add becomes a frame word, which a rewrite may add without
+        support in its source, unless it negates or limits something.
+        """
+        rows = list(rows)
+        rows = random.Random(seed).sample(rows, min(len(rows), _PAIRS_READ))
+        fewest = max(_FEWEST_HABIT_USES, _HABIT_SHARE * len(rows))
+        added: Counter[str] = Counter()
+        promises, summaries, cuts, rules = 0, 0, 0, Rules(why_needs_reason=True)
+        for row in rows:
+            summary, cut = row.get("summary") or "", bool(row.get("cut"))
+            faults = review(row["content"], row["target"], (), rules, summary, cut).faults
+            added.update({fault.words.lower() for fault in faults if fault.kind is Kind.ADDS})
+            promises += any(fault.kind is Kind.PROMISE for fault in faults)
+            summaries, cuts = summaries + bool(summary), cuts + cut
+        safe = (w for w in added if w.isalpha() and not bases(w) & (BINDERS | BINDING_VERBS))
+        frames = {word for word in safe if added[word] >= fewest}
+        self.frame_words = sorted({*self.frame_words, *frames})
+        self.why_needs_reason &= promises < fewest
+        self.reads_summaries |= summaries >= fewest
+        self.shortens |= cuts >= fewest
 
     @cached_property
     def casing(self) -> Casing:
-        return Casing(self.tokenizer.get_vocab())
+        vocabulary = self.tokenizer.get_vocab()  # SentencePiece has another mark for a space
+        return Casing({piece.replace("▁", "Ġ"): id_ for piece, id_ in vocabulary.items()})
 
     def tidy(self, text: str) -> str:
         """Normalise a headline for the guard: drop wire clutter and apply the model's casing."""
@@ -206,7 +238,7 @@ class DHSTProcessor(ProcessorMixin):
     @classmethod
     def from_pretrained(cls, name_or_path: Any, **kwargs: Any) -> Any:
         processor = super().from_pretrained(name_or_path, **kwargs)
-        options = {name: kwargs[name] for name in _HUB_OPTIONS if name in kwargs}
+        options = hub_options(kwargs)
         processor._stored_chunker = Chunker.load(cached_file(name_or_path, CHUNKER_FILE, **options))
         return processor
 

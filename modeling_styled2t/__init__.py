@@ -7,12 +7,19 @@ from importlib import import_module
 from typing import Any
 
 _HOMES = {
+    "StyleD2TCollator": "collating_styled2t",
     "StyleD2TConfig": "configuration_styled2t",
     "StyleD2TModel": "modeling_styled2t",
     "StyleD2TPipeline": "pipeline_styled2t",
     "StyleD2TProcessor": "processing_styled2t",
 }
-__all__ = ["StyleD2TConfig", "StyleD2TModel", "StyleD2TPipeline", "StyleD2TProcessor"]
+__all__ = [
+    "StyleD2TCollator",
+    "StyleD2TConfig",
+    "StyleD2TModel",
+    "StyleD2TPipeline",
+    "StyleD2TProcessor",
+]
 
 
 def __getattr__(name: str) -> Any:

@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from transformers import BartConfig
+from .configuration_backbone import BackboneConfig
 
-FORMAT_VERSION = 2  # 2 adds the selecting planner, and the processor's layout and phrasebook
 TASK = "stylized-data-to-text"
 
 # Table 6 of the paper, as changes to the config.
@@ -29,8 +28,8 @@ _CHOICES = {
 }
 
 
-class StyleD2TConfig(BartConfig):
-    """BART's settings, and these. Where a default is ours, the paper's choice is in brackets.
+class StyleD2TConfig(BackboneConfig):
+    """A backbone, and these settings. Where a default is ours, the paper's choice is in brackets.
 
     Args:
         styles: Names of the voices. A style's id is its place here; the first is the default.
@@ -59,7 +58,6 @@ class StyleD2TConfig(BartConfig):
 
     model_type = "styled2t"
 
-    format_version: int = FORMAT_VERSION
     styles: list[str] | None = None
     planner: str = "gru"
     graph: str = "weighted"
@@ -83,22 +81,15 @@ class StyleD2TConfig(BartConfig):
     pseudo_weight: float = 0.1
 
     def __post_init__(self, **kwargs: Any) -> None:
-        if self.format_version > FORMAT_VERSION:
-            raise ValueError(
-                f"This model has format_version {self.format_version}, and this release reads up "
-                f"to {FORMAT_VERSION}. Upgrade Tonewright."
-            )
+        super().__post_init__(**kwargs)
         for name, choices in _CHOICES.items():
             if getattr(self, name) not in choices:
                 raise ValueError(f"{name} is one of {choices}, not {getattr(self, name)!r}.")
         self.styles = list(self.styles or ["default"])
         if len(set(self.styles)) < len(self.styles):
             raise ValueError(f"styles holds a name twice: {self.styles}.")
-        super().__post_init__(**kwargs)
-        self.declare_remote_code()
 
     def declare_remote_code(self) -> None:
-        """Point the Auto classes and `pipeline` at the files that are saved beside the weights."""
         self.auto_map = {
             "AutoConfig": "configuration_styled2t.StyleD2TConfig",
             "AutoModel": "modeling_styled2t.StyleD2TModel",

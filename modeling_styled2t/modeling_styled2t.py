@@ -1,4 +1,4 @@
-"""StyleD2T (Jing et al.): BART with a logic planner and a style encoder."""
+"""StyleD2T (Jing et al.): an encoder-decoder with a logic planner and a style encoder."""
 
 import copy
 from dataclasses import dataclass
@@ -7,27 +7,19 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 from torch.nn import functional as F
-from transformers import (
-    BartConfig,
-    BartModel,
-    Cache,
-    GenerationConfig,
-    GenerationMixin,
-    LogitsProcessorList,
-)
+from transformers import Cache, LogitsProcessorList
 from transformers import initialization as init
 from transformers.modeling_outputs import BaseModelOutput
-from transformers.models.bart.modeling_bart import BartPreTrainedModel, shift_tokens_right
-from transformers.utils import ModelOutput, logging
+from transformers.utils import ModelOutput
 
-from .configuration_styled2t import FORMAT_VERSION, StyleD2TConfig
+from .configuration_styled2t import StyleD2TConfig
 from .decoding_guard import GUARD_INPUTS, DecodingGuard
+from .modeling_backbone import BackboneModel, carrying, keeping_columns
 from .pipeline_styled2t import StyleD2TPipeline  # noqa: F401  (so that it is saved with us)
 from .planner import (
     IGNORE,
     PLANNERS,
     GraphLayer,
-    GruPlanner,
     Selection,
     planned_token_order,
     planned_tokens,
@@ -72,26 +64,20 @@ def combined_loss(terms: dict[str, Tensor], config: StyleD2TConfig) -> Tensor:
     )
 
 
-class StyleD2TModel(BartPreTrainedModel, GenerationMixin):
+class StyleD2TModel(BackboneModel):
     """Writes a text that states the given pairs in the given style.
 
     `StyleD2TProcessor` makes the inputs and describes them.
     """
 
     config: StyleD2TConfig
-    final_logits_bias: Tensor
-    accepts_loss_kwargs = False  # the loss is a mean, so Trainer must scale it when accumulating
-    _tied_weights_keys = {"lm_head.weight": "model.shared.weight"}  # noqa: RUF012
-    _keys_to_ignore_on_load_missing = ["final_logits_bias"]  # noqa: RUF012
+    _longest_text = 512
 
     def __init__(self, config: StyleD2TConfig) -> None:
         super().__init__(config)
         width = config.d_model
-        self.model = BartModel(config)
-        self.lm_head = nn.Linear(width, config.vocab_size, bias=False)
-        self.register_buffer("final_logits_bias", torch.zeros(1, config.vocab_size))
         self.planner = PLANNERS[config.planner](config)
-        self.style = STYLE_SOURCES[config.style_source](config)
+        self.style = STYLE_SOURCES[config.style_source](config, self.model.encoder)
         self.style_to_decoder = nn.Linear(width, width) if config.style_in_decoder else None
         self.post_init()
 
@@ -111,40 +97,11 @@ class StyleD2TModel(BartPreTrainedModel, GenerationMixin):
             init.zeros_(module.centre_updates)
         elif isinstance(module, StyleTable):
             init.normal_(module.vectors.weight, std=0.1)
-        elif isinstance(module, StyleD2TModel):
-            init.zeros_(module.final_logits_bias)
 
-    @classmethod
-    def from_bart(cls, name_or_path: str, **settings: Any) -> "StyleD2TModel":
-        """Warm-start from a BART checkpoint. `settings` are fields of `StyleD2TConfig`."""
-        fields = StyleD2TConfig.__dataclass_fields__
-        if unknown := sorted(set(settings) - set(fields)):
-            raise ValueError(f"StyleD2TConfig has no setting named {', '.join(unknown)}.")
-        stored, _ = BartConfig.get_config_dict(name_or_path)
-        if stored.get("model_type") != "bart":
-            raise ValueError(f"{name_or_path} is not a BART checkpoint.")
-        inherited = {name: stored[name] for name in fields.keys() & stored.keys() - {"model_type"}}
-        config = StyleD2TConfig(**{**inherited, **settings})
-        verbosity = logging.get_verbosity()
-        logging.set_verbosity_error()  # our own modules are expected to be missing
-        try:
-            # With a GPU, Transformers would otherwise fetch kernels from the Hub, and fail offline.
-            model = cls.from_pretrained(
-                name_or_path, config=config, dtype=torch.float32, use_kernels=False
-            )
-        finally:
-            logging.set_verbosity(verbosity)
-        if isinstance(model.style, StyleEncoder):
-            model.style.encoder.load_state_dict(model.model.encoder.state_dict(), strict=False)
-        # BART's own defaults ban repeated trigrams, which would corrupt lists of sizes.
-        model.generation_config = GenerationConfig(
-            bos_token_id=config.bos_token_id,
-            eos_token_id=config.eos_token_id,
-            pad_token_id=config.pad_token_id,
-            decoder_start_token_id=config.decoder_start_token_id,
-            max_length=min(512, config.max_position_embeddings),
-        )
-        return model
+    def _warm_start(self) -> None:
+        super()._warm_start()
+        if isinstance(self.style, StyleEncoder):
+            self.style.encoder.load_state_dict(self.model.encoder.state_dict(), strict=False)
 
     def add_styles(self, names: list[str]) -> None:
         """Append the names that are new. The old styles keep their ids and weights."""
@@ -158,16 +115,11 @@ class StyleD2TModel(BartPreTrainedModel, GenerationMixin):
                 rows = rows.normal_(std=0.02) if tensor.ndim == 2 else rows
                 tensor.data = torch.cat([tensor.data, rows])
 
-    def save_pretrained(self, *args: Any, **kwargs: Any) -> None:
-        self.config.declare_remote_code()
-        self.config.format_version = FORMAT_VERSION
-        super().save_pretrained(*args, **kwargs)
-
     def read_style(
         self, reference_ids: Tensor, reference_mask: Tensor, style_ids: Tensor
     ) -> Tensor:
         """[B, D]: Eq. 11's vector, or the style's stored centre where a row has no reference."""
-        style = self.style(self.model.shared, reference_ids, reference_mask, style_ids)
+        style = self.style(self.for_encoder(self.embed(reference_ids)), reference_mask, style_ids)
         if self.config.style_strength == 1 or self.training:
             return style
         middle = self.style.centres.mean(0).to(style.dtype)
@@ -191,19 +143,19 @@ class StyleD2TModel(BartPreTrainedModel, GenerationMixin):
         if style is None:
             style = self.read_style(reference_ids, reference_mask, style_ids)
         nothing = torch.full_like(attribute_ids, IGNORE)
-        context = (self.model.shared(input_ids), pair_ids, edges, attribute_ids, style)
+        context = (self.embed(input_ids), pair_ids, edges, attribute_ids, style)
         tokens, order, plan_nll = self.planner(
             *context, nothing if plan is None else plan, selection
         )
-        follows_gold = self.config.train_plan == "gold" and isinstance(self.planner, GruPlanner)
-        if self.training and not follows_gold:
+        learns_order = self.config.planner in ("gru", "selecting")
+        if self.training and not (learns_order and self.config.train_plan == "gold"):
             with torch.no_grad():
                 order = self.planner(*context, nothing, Selection())[1]
         planned = attention_mask * planned_tokens(pair_ids, order)
         positions = planned_token_order(pair_ids, order)[:, : int(planned.sum(1).max())]
         mask = planned.take_along_dim(positions, dim=1)
         tokens = tokens.take_along_dim(positions[..., None], dim=1)
-        hidden = self.model.encoder(inputs_embeds=tokens, attention_mask=mask)[0]
+        hidden = self.model.encoder(inputs_embeds=self.for_encoder(tokens), attention_mask=mask)[0]
         return StyleD2TMemory(
             last_hidden_state=torch.cat([hidden, style[:, None].to(hidden.dtype)], dim=1),
             memory_mask=F.pad(mask, (0, 1), value=1),
@@ -212,6 +164,7 @@ class StyleD2TModel(BartPreTrainedModel, GenerationMixin):
             plan_nll=plan_nll,
         )
 
+    @keeping_columns("data", "reference", "style", "target")
     def forward(
         self,
         input_ids: Tensor | None = None,
@@ -233,23 +186,30 @@ class StyleD2TModel(BartPreTrainedModel, GenerationMixin):
         output_attentions: bool = False,
         output_hidden_states: bool = False,
         return_dict: bool = True,
+        target_ids: Tensor | None = None,
+        smoothing: float = 0.0,
+        inputs_embeds: None = None,
+        decoder_inputs_embeds: None = None,
     ) -> StyleD2TOutput:
-        """Eq. 15 and, with `labels`, Eq. 19. `is_pseudo` marks rows that are pseudo triplets."""
+        """Eq. 15 and, with `labels`, Eq. 19.
+
+        `is_pseudo` marks rows that are pseudo triplets, and `smoothing` smooths the labels.
+        `target_ids` stand in for the labels when a Trainer withholds them to make its own loss.
+        """
+        withheld = labels is None and target_ids is not None and decoder_input_ids is None
+        labels = target_ids if withheld else labels
         conditions = (pair_ids, edges, attribute_ids, reference_ids, reference_mask, style_ids)
         memory: Any = encoder_outputs
         if memory is None:
             gold = Selection(closed=labels is not None and plan is not None)
             memory = self.encode(input_ids, attention_mask, *conditions, plan, gold)  # type: ignore[arg-type]
         if decoder_input_ids is None:
-            if labels is None:
-                raise ValueError("Pass labels or decoder_input_ids, or call generate().")
-            start = self.config.decoder_start_token_id
-            decoder_input_ids = shift_tokens_right(labels, self.config.pad_token_id, start)
-        embedded = self.model.shared(decoder_input_ids)
+            decoder_input_ids = self._decoder_inputs(labels, inputs_embeds, decoder_inputs_embeds)
+        embedded = self.embed(decoder_input_ids)
         if self.style_to_decoder is not None:
             embedded = embedded + self.style_to_decoder(memory.style)[:, None]
         decoded = self.model.decoder(
-            inputs_embeds=embedded,
+            inputs_embeds=self.for_decoder(embedded),
             attention_mask=decoder_attention_mask,
             encoder_hidden_states=memory.last_hidden_state,
             encoder_attention_mask=memory.memory_mask,
@@ -261,12 +221,16 @@ class StyleD2TModel(BartPreTrainedModel, GenerationMixin):
         hidden, terms = decoded.last_hidden_state, None
         if labels is not None:
             real = torch.ones_like(labels[:, 0]).bool() if is_pseudo is None else ~is_pseudo
-            terms = self._text_losses(hidden, labels, real)
+            terms = self._text_losses(hidden, labels, real, smoothing)
             terms["plan"] = self._plan_loss(memory.plan_nll, plan, real)
             terms |= self._style_losses(memory.style, style_ids, reference_mask, real)
+        logits = None if terms and self.training and not withheld else self._logits(hidden)
+        if withheld and self.training and terms and logits is not None and labels is not None:
+            others = terms | dict.fromkeys(("generation", "pseudo"), hidden.new_zeros(()))
+            logits = carrying(logits, labels, combined_loss(others, self.config))
         return StyleD2TOutput(
             loss=combined_loss(terms, self.config) if terms else None,
-            logits=None if terms and self.training else self._logits(hidden),
+            logits=logits,
             cache=decoded.cache,
             plan=memory.plan,
             loss_terms=terms,
@@ -274,9 +238,6 @@ class StyleD2TModel(BartPreTrainedModel, GenerationMixin):
             decoder_attentions=decoded.attentions,
             cross_attentions=decoded.cross_attentions,
         )
-
-    def _logits(self, hidden: Tensor) -> Tensor:
-        return self.lm_head(hidden) + self.final_logits_bias
 
     def _sampled_logits(self, hidden: Tensor, labels: Tensor) -> tuple[Tensor, Tensor]:
         """Logits over a sample of the vocabulary, and the labels as indices into that sample.
@@ -287,22 +248,24 @@ class StyleD2TModel(BartPreTrainedModel, GenerationMixin):
         common = torch.arange(min(size, count * 3 // 4), device=labels.device)
         drawn = torch.randint(size, (count // 4,), device=labels.device)
         ids, places = torch.cat([labels, common, drawn]).unique(return_inverse=True)
-        logits = F.linear(hidden, self.lm_head.weight[ids]) + self.final_logits_bias[:, ids]
-        return logits, places[: len(labels)]
+        logits = F.linear(hidden * self.config.output_scale, self.lm_head.weight[ids])
+        return logits + self.final_logits_bias[:, ids], places[: len(labels)]
 
     def _units(self, counted: Tensor) -> Tensor:
         """How many tokens, or texts, a [B, L] mask holds."""
         units = counted if self.config.loss_unit == "token" else counted.any(-1)
         return divisor(units.sum(), self.training)
 
-    def _text_losses(self, hidden: Tensor, labels: Tensor, real: Tensor) -> dict[str, Tensor]:
+    def _text_losses(
+        self, hidden: Tensor, labels: Tensor, real: Tensor, smoothing: float
+    ) -> dict[str, Tensor]:
         """Eq. 16 over the real rows and Eq. 18 over the pseudo ones, on one scale."""
         scored = labels != IGNORE  # the output layer is costly, so padding never reaches it
         if self.training and self.config.sampled_vocabulary:
             logits, wanted = self._sampled_logits(hidden[scored], labels[scored])
         else:
             logits, wanted = self._logits(hidden[scored]), labels[scored]
-        nll = F.cross_entropy(logits.float(), wanted, reduction="none")
+        nll = F.cross_entropy(logits.float(), wanted, reduction="none", label_smoothing=smoothing)
         of_real = real[:, None].expand_as(scored)[scored]
         units = self._units(scored[real])
         return {"generation": nll[of_real].sum() / units, "pseudo": nll[~of_real].sum() / units}
@@ -336,6 +299,7 @@ class StyleD2TModel(BartPreTrainedModel, GenerationMixin):
         input_ids = kwargs.pop("input_ids", inputs)
         conditions = {name: kwargs.pop(name, None) for name in ("attention_mask", *_CONDITIONS)}
         plan = kwargs.pop("plan", None)
+        kwargs.pop("target_ids", None)
         if kwargs.pop("labels", None) is not None:
             plan = None  # a Trainer is evaluating, and the batch's plan is the gold text's
         memory = kwargs.pop("encoder_outputs", None)

@@ -2,8 +2,8 @@
 
 import os
 import re
-from collections.abc import Mapping, Sequence
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache, partial
 from numbers import Integral
 from typing import Any
 
@@ -13,13 +13,13 @@ from transformers import BatchFeature, ProcessorMixin
 from transformers.utils import cached_file
 
 from .decoding_constraints import Constraints, plain_ids
-from .guard_vocabulary import AllowedWords
+from .guard_vocabulary import AllowedWords, voice_words
 from .listing_attributes import INDEPENDENT, standard_name
 from .logic_graph import LogicGraph
 from .phrasebook import Phrasebook, read_rows
-from .planner import IGNORE
+from .processing_backbone import IGNORE, hub_options, padded, padded_as_asked, with_text_marks
 from .ranking_model import Ranker
-from .text_language import other_language
+from .text_language import is_english, other_language
 from .text_lexicon import UNSPACED
 from .text_mentions import held_by_title
 from .text_pairs import Pair, Record, as_pairs, attribute_name, flag_value, with_plain_flag
@@ -29,16 +29,10 @@ GRAPH_FILE, PHRASEBOOK_FILE, RANKER_FILE = "logic_graph.json", "phrasebook.csv",
 LAYOUTS = ("listing", "paragraph")
 _WIDE = f"{UNSPACED}\u3000-\u303f\uff00-\uffef“”‘’…—"
 _STRAY_SPACE = re.compile(rf"(?<=[{_WIDE}]) +| +(?=[{_WIDE}])|(?<=\d\.) (?=\d)|(?<=\d) (?=[.%])|##")
-_HUB_OPTIONS = ("cache_dir", "force_download", "local_files_only", "token", "revision", "subfolder")
-_constraints = lru_cache(maxsize=4)(Constraints)
-_plain_ids = lru_cache(maxsize=4096)(plain_ids)
+# These are keyed on the vocabulary's size too, as tokens may be added.
+_constraints = lru_cache(maxsize=4)(lambda tokenizer, _, voice: Constraints(tokenizer, voice))
+_plain_ids = lru_cache(maxsize=4096)(lambda tokenizer, _, text: plain_ids(tokenizer, text))
 _as_set = lru_cache(maxsize=4)(lambda text: frozenset(text.split()))
-
-
-def _padded(rows: Sequence[Sequence[int]], fill: int, width: int = 0) -> Tensor:
-    width = max([width, *map(len, rows)])
-    values = [[*row, *[fill] * (width - len(row))] for row in rows]
-    return torch.tensor(values, dtype=torch.long).view(len(rows), width)
 
 
 def _for_each_row(value: Any, rows: int, name: str) -> list[Any]:
@@ -85,7 +79,7 @@ class StyleD2TProcessor(ProcessorMixin):
     ) -> None:
         if layout not in LAYOUTS:
             raise ValueError(f"layout is one of {LAYOUTS}, not {layout!r}.")
-        super().__init__(tokenizer)
+        super().__init__(with_text_marks(tokenizer))
         self.styles = list(styles)
         self.max_length = max_length
         self.mark_repeats = mark_repeats
@@ -108,6 +102,9 @@ class StyleD2TProcessor(ProcessorMixin):
         return_tensors: str = "pt",
         guard: bool = False,
         ban: str | Sequence[str] = (),
+        padding: bool | str = True,
+        max_length: int | None = None,
+        truncation: bool = False,
     ) -> BatchFeature:
         """Make a padded batch.
 
@@ -120,6 +117,8 @@ class StyleD2TProcessor(ProcessorMixin):
             target: For each product, the text to learn, returned as `labels`.
             guard: Add the tensors with which `generate()` keeps to the input's facts.
             ban: Phrases that a guarded `generate()` does not write.
+            padding, max_length: As a tokenizer's, for the input and the labels.
+            truncation: Has no effect. A row that is too long is an error, as a cut loses facts.
         """
         if return_tensors != "pt":
             raise ValueError("return_tensors can only be 'pt'.")
@@ -132,7 +131,8 @@ class StyleD2TProcessor(ProcessorMixin):
             for entry in _for_each_row(reference, count, "reference")
         ]
         names = _for_each_row(style, count, "style")
-        batch = self._encode_products(products) | self._encode_references(references)
+        pad = partial(padded_as_asked, padding=padding, length=max_length or self.max_length)
+        batch = self._encode_products(products, pad) | self._encode_references(references)
         batch["style_ids"] = torch.tensor(
             [
                 self.style_id(name) if name is not None else IGNORE if texts else 0
@@ -141,10 +141,10 @@ class StyleD2TProcessor(ProcessorMixin):
         )
         if plan is not None:
             plans = map(self.check_plan, _for_each_row(plan, count, "plan"), products)
-            batch["plan"] = _padded(list(plans), IGNORE, batch["edges"].shape[1])
+            batch["plan"] = padded(list(plans), IGNORE, batch["edges"].shape[1])
         if target is not None:
             texts = _for_each_row(target, count, "target")
-            batch["labels"] = _padded([self.text_ids(text) for text in texts], IGNORE)
+            batch["labels"] = batch["target_ids"] = pad(list(map(self.text_ids, texts)), IGNORE)
         if ban and not guard:
             raise ValueError("`ban` needs guard=True.")
         if guard:
@@ -152,9 +152,22 @@ class StyleD2TProcessor(ProcessorMixin):
             batch |= self.constraints(products, allowances, [ban] if isinstance(ban, str) else ban)
         return BatchFeature(batch)
 
+    def fit(
+        self, rows: Iterable[Mapping[str, Any]], min_products: int = 3, back_off: bool = True
+    ) -> None:
+        """Learn the logic graph and the guard's words from `StyleD2TDataset`'s training rows.
+
+        They are added to what the processor has. The other arguments are `LogicGraph.add`'s.
+        """
+        rows = list(rows)
+        plans = ((self.pairs_of(row["data"]), row["plan"]) for row in rows)
+        self.logic_graph.add(plans, min_products, back_off)
+        learned = voice_words((row["id"], as_pairs(row["data"]), row["target"]) for row in rows)
+        self.voice_words = " ".join(sorted(learned | set(self.voice_words.split())))
+
     @property
     def constraints(self) -> Constraints:
-        return _constraints(self.tokenizer, _as_set(self.voice_words))
+        return _constraints(self.tokenizer, len(self.tokenizer), _as_set(self.voice_words))
 
     def pairs_of(self, record: Record) -> list[Pair]:
         """A product's pairs, under the attributes that the model knows them by."""
@@ -167,6 +180,10 @@ class StyleD2TProcessor(ProcessorMixin):
 
     def allowed_words(self, pairs: Sequence[Pair], references: Sequence[str] = ()) -> AllowedWords:
         return AllowedWords.of(pairs, _as_set(self.voice_words), references)
+
+    @property
+    def writes_english(self) -> bool:
+        return is_english(_as_set(self.voice_words))
 
     def other_language(self, pairs: Sequence[Pair]) -> str | None:
         def is_token(word: str) -> bool:
@@ -191,7 +208,12 @@ class StyleD2TProcessor(ProcessorMixin):
 
     def text_tokens(self, text: str) -> list[int]:
         # With a leading space, a value has the same tokens wherever it stands, so it can be copied.
-        return list(_plain_ids(self.tokenizer, " " + text.strip()))
+        return list(_plain_ids(self.tokenizer, len(self.tokenizer), " " + text.strip()))
+
+    def can_spell(self, text: str) -> bool:
+        """Whether the model can write this as it is. T5 has no "ł", and reads "²" as "2"."""
+        written = self.decode(self.text_tokens(text))
+        return "".join(written.lower().split()) == "".join(text.lower().split())
 
     def _check_length(self, length: int, what: str) -> None:
         if length > self.max_length:
@@ -218,7 +240,9 @@ class StyleD2TProcessor(ProcessorMixin):
         self._check_length(1 + sum(map(len, result)), "The product")
         return result
 
-    def _encode_products(self, products: list[list[Pair]]) -> dict[str, Tensor]:
+    def _encode_products(
+        self, products: list[list[Pair]], pad: Callable[..., Tensor]
+    ) -> dict[str, Tensor]:
         most = max(map(len, products))
         edges = torch.zeros(len(products), most, most)
         input_ids, pair_ids, attribute_ids = [], [], []
@@ -233,12 +257,10 @@ class StyleD2TProcessor(ProcessorMixin):
             )
             edges[row, : len(pairs), : len(pairs)] = torch.tensor(self.logic_graph.matrix(pairs))
         return {
-            "input_ids": _padded(input_ids, self.tokenizer.pad_token_id),  # [B, T], input order
-            "attention_mask": _padded([[1] * len(ids) for ids in input_ids], 0),
-            "pair_ids": _padded(pair_ids, -1),  # [B, T], the pair of each token
-            "attribute_ids": _padded(
-                attribute_ids, -1
-            ),  # [B, K], equal for values that go together
+            "input_ids": pad(input_ids, self.tokenizer.pad_token_id),  # [B, T], input order
+            "attention_mask": pad([[1] * len(ids) for ids in input_ids], 0),
+            "pair_ids": pad(pair_ids, -1),  # [B, T], the pair of each token
+            "attribute_ids": padded(attribute_ids, -1),  # [B, K], equal for values that go together
             "edges": edges,  # [B, K, K], Eq. 3
         }
 
@@ -251,8 +273,8 @@ class StyleD2TProcessor(ProcessorMixin):
         ]
         shape = (len(references), most, -1)  # [B, R, Q]
         return {
-            "reference_ids": _padded(ids, self.tokenizer.pad_token_id, 1).view(shape),
-            "reference_mask": _padded([[1] * len(row) for row in ids], 0, 1).view(shape),
+            "reference_ids": padded(ids, self.tokenizer.pad_token_id, 1).view(shape),
+            "reference_mask": padded([[1] * len(row) for row in ids], 0, 1).view(shape),
         }
 
     def decode(self, token_ids: Any, **kwargs: Any) -> str:
@@ -279,7 +301,7 @@ class StyleD2TProcessor(ProcessorMixin):
     @classmethod
     def from_pretrained(cls, name_or_path: Any, **kwargs: Any) -> Any:
         processor = super().from_pretrained(name_or_path, **kwargs)
-        options = {name: kwargs[name] for name in _HUB_OPTIONS if name in kwargs}
+        options = hub_options(kwargs)
         processor.logic_graph = LogicGraph.load(
             str(cached_file(name_or_path, GRAPH_FILE, **options))
         )

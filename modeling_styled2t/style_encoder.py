@@ -3,15 +3,12 @@
 Shapes: B rows, R references a row, Q tokens, D the model's width, S styles.
 """
 
-import copy
-from collections.abc import Callable
-
 import torch
 from torch import Tensor, distributed, nn
 from torch.nn import functional as F
-from transformers.models.bart.modeling_bart import BartEncoder
 
 from .configuration_styled2t import StyleD2TConfig
+from .modeling_backbone import shallow_encoder
 
 _CENTRE_MOMENTUM = 0.95
 
@@ -41,7 +38,7 @@ def centre_loss(style: Tensor, style_ids: Tensor, centres: Tensor, distance: str
 class StyleTable(nn.Module):
     """w-Fixed and w-Learnable: one vector a style, and no reference."""
 
-    def __init__(self, config: StyleD2TConfig) -> None:
+    def __init__(self, config: StyleD2TConfig, data_encoder: nn.Module) -> None:
         super().__init__()
         self.vectors = nn.Embedding(config.num_styles, config.d_model)
         self.learnable = config.style_source == "learnable"
@@ -50,9 +47,7 @@ class StyleTable(nn.Module):
     def centres(self) -> Tensor:
         return self.vectors.weight
 
-    def forward(
-        self, embed: Callable[[Tensor], Tensor], ids: Tensor, mask: Tensor, style_ids: Tensor
-    ) -> Tensor:
+    def forward(self, embedded: Tensor, mask: Tensor, style_ids: Tensor) -> Tensor:
         if (style_ids < 0).any():
             raise ValueError("This model has no style encoder: pass a style's name.")
         vectors = self.vectors(style_ids)
@@ -68,12 +63,10 @@ class StyleEncoder(nn.Module):
     centres: Tensor
     centre_updates: Tensor
 
-    def __init__(self, config: StyleD2TConfig) -> None:
+    def __init__(self, config: StyleD2TConfig, data_encoder: nn.Module) -> None:
         super().__init__()
-        width, small = config.d_model, copy.deepcopy(config)
-        small.encoder_layers = min(config.style_layers, config.encoder_layers or 0)
-        self.encoder = BartEncoder(small)
-        del self.encoder.embed_tokens  # Eq. 9 uses the model's own embeddings
+        width = config.d_model
+        self.encoder = shallow_encoder(data_encoder, config.style_layers)  # Eq. 9
         self.mask = nn.Linear(width, width) if config.style_source == "masked" else None
         self.hidden = nn.Linear(width, width)
         self.classifier = nn.Linear(width, config.num_styles)
@@ -82,15 +75,13 @@ class StyleEncoder(nn.Module):
         self.config = config
         self.held: list[int] = []  # styles whose centres training leaves where they are
 
-    def forward(
-        self, embed: Callable[[Tensor], Tensor], ids: Tensor, mask: Tensor, style_ids: Tensor
-    ) -> Tensor:
-        """[B, D] from [B, R, Q] references: their average, or the centre where a row has none."""
+    def forward(self, embedded: Tensor, mask: Tensor, style_ids: Tensor) -> Tensor:
+        """[B, D] from [B, R, Q, D] references: their average, or the centre if a row has none."""
         stored = self.centres[style_ids.clamp(min=0)]
         present = mask.any(-1)  # [B, R]
         if not present.any():
             return stored
-        hidden = self.encoder(inputs_embeds=embed(ids[present]), attention_mask=mask[present])[0]
+        hidden = self.encoder(inputs_embeds=embedded[present], attention_mask=mask[present])[0]
         features = torch.ones_like(hidden) if self.mask is None else self.mask(hidden).sigmoid()
         each = masked_average(hidden, features, mask[present])
         spread = each.new_zeros(*present.shape, each.shape[-1]).index_put((present,), each)
@@ -103,7 +94,9 @@ class StyleEncoder(nn.Module):
 
     def constraints(self, style: Tensor, style_ids: Tensor) -> tuple[Tensor, Tensor]:
         """Eq. 13 and Eq. 14, averaged over the rows."""
-        centres = self._batch_centres(style, style_ids) if self.training else self.centres
+        # PEFT does not save a frozen module, so its centres must stay as they are.
+        learning = self.training and self.classifier.weight.requires_grad
+        centres = self._batch_centres(style, style_ids) if learning else self.centres
         rows = divisor(torch.tensor(len(style), device=style.device), self.training)
         return (
             F.cross_entropy(self.classify(style).float(), style_ids, reduction="sum") / rows,

@@ -45,6 +45,11 @@ def _learned(voice: frozenset[str]) -> tuple[Counter[str], set[str]]:
     return _scripts(word[0] for word in voice), plain | voice
 
 
+def is_english(voice: Collection[str]) -> bool:
+    """Whether a model with these words writes English, the language of our word rules."""
+    return not voice or any(word in voice for word in ("the", "and", "with"))
+
+
 def other_language(
     pairs: Sequence[Pair], voice: Collection[str], is_token: Callable[[str], bool]
 ) -> str | None:
@@ -65,7 +70,8 @@ def other_language(
     found = {_plain(word) for word in [*names, *values]}
     signs = Counter({name: len(found & set(w.split())) for name, w in _TELLING.items()})
     language, count = signs.most_common(1)[0]
-    if len(spoken & set(_TELLING[language].split())) >= _FEWEST_SIGNS and count:
+    likeliest = (_TELLING[name].split() for name in signs if signs[name] == count)
+    if count and any(len(spoken & set(own)) >= _FEWEST_SIGNS for own in likeliest):
         return None  # the model has learned it
     if count >= _FEWEST_SIGNS:
         return language

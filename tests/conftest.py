@@ -79,7 +79,7 @@ def bart(tmp_path_factory):
 def make_model(bart):
     def make(**changes):
         torch.manual_seed(0)
-        return StyleD2TModel.from_bart(bart, **{"styles": STYLES, "planner_dim": 8, **changes})
+        return StyleD2TModel.from_backbone(bart, **{"styles": STYLES, "planner_dim": 8, **changes})
 
     return make
 
@@ -145,7 +145,9 @@ def word_tagger(words):
 def make_dhst(bart):
     def make(**changes):
         torch.manual_seed(0)
-        return DHSTModel.from_bart(bart, **{"structures": STRUCTURES, "hidden_dim": 8, **changes})
+        return DHSTModel.from_backbone(
+            bart, **{"structures": STRUCTURES, "hidden_dim": 8, **changes}
+        )
 
     return make
 

@@ -6,6 +6,7 @@ from typing import Any
 __version__ = "0.1.0"
 __all__ = [
     "CopyMetrics",
+    "HeadlineMetrics",
     "describe_file",
     "export",
     "load",
@@ -16,6 +17,7 @@ __all__ = [
 
 _HOMES = {
     "CopyMetrics": "tonewright.evaluation.trainer_metrics",
+    "HeadlineMetrics": "tonewright.evaluation.trainer_metrics",
     "describe_file": "tonewright.jobs.describe",
     "export": "tonewright.loading",
     "load": "tonewright.loading",

@@ -56,7 +56,7 @@ class PlainBart:
         self._bart.generation_config = GenerationConfig(
             **{n: getattr(self._bart.config, n) for n in ids}
         )
-        lora = LoraModel(self._bart, lora_settings(32), "default")
+        lora = LoraModel(self._bart, lora_settings(self._bart, 32), "default")
         weights, log = space.work / f"{name}.safetensors", space.work / f"{name}.json"
         if not log.exists():
             recipe = Recipe(steps=space.steps(steps), seed=SEED)

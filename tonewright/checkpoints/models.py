@@ -12,6 +12,7 @@ from safetensors import SafetensorError
 from modeling_dhst.modeling_dhst import DHSTModel
 from modeling_dhst.pipeline_dhst import DHSTPipeline
 from modeling_dhst.processing_dhst import DHSTProcessor
+from modeling_styled2t.modeling_backbone import BASE_FILE
 from modeling_styled2t.modeling_styled2t import StyleD2TModel
 from modeling_styled2t.pipeline_styled2t import StyleD2TPipeline
 from modeling_styled2t.processing_styled2t import StyleD2TProcessor
@@ -94,7 +95,7 @@ def open_processor(name: str | Path, wanted: str | None = None) -> tuple[Any, An
 
 
 def open_model(name: str | Path, wanted: str | None = None) -> Opened:
-    from .adapters import BASE_FILE, load_adapter  # PEFT is slow to import
+    from .adapters import load_adapter  # PEFT is slow to import
 
     config, processor = open_processor(name, wanted)
     model_class, folder = FAMILIES[config.model_type].model, find_folder(name)

@@ -17,14 +17,18 @@ _logger = logging.getLogger("tonewright")
 
 
 def _obstacle(config: Any, folder: Path) -> str | None:
-    if config.activation_function != "gelu":
-        return f"has no {config.activation_function} activation"
+    if config.backbone.model_type != "bart":
+        return f"runs only BART, and this backbone is {config.backbone.model_type}"
+    if config.backbone.activation_function != "gelu":
+        return f"has no {config.backbone.activation_function} activation"
     if not config.tie_word_embeddings:
         return "needs an output layer that is tied to the embeddings"
     if not (folder / "generation_config.json").exists():
         return "needs a generation_config.json"
     settings = GenerationConfig.from_pretrained(folder).to_diff_dict()
-    others = [n for n, v in settings.items() if v and (not n.endswith(_PLAIN) or "forced" in n)]
+    usual = GenerationConfig._get_default_generation_params()  # Seq2SeqTrainer writes these in
+    changed = [name for name, value in settings.items() if value and value != usual.get(name)]
+    others = [n for n in changed if (not n.endswith(_PLAIN) or "forced" in n)]
     return f"has no {', '.join(others)}, which the generation config sets" if others else None
 
 

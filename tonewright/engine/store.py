@@ -63,7 +63,7 @@ def _read(folder: Path, model_class: Any, config: Any) -> Any:
     del bart.encoder, bart.decoder, model.lm_head
     model.load_state_dict(load_file(folder / _OWN), assign=True)
     bart.encoder = Encoder(folder / "encoder.onnx", bart.shared)
-    bart.decoder = Decoder(folder / "decoder.onnx", folder / "memory.onnx", config)
+    bart.decoder = Decoder(folder / "decoder.onnx", folder / "memory.onnx", config.backbone)
     model.lm_head = Head(bart.shared.weight)
     return model.requires_grad_(False).eval()
 

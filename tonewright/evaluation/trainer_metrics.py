@@ -1,10 +1,12 @@
-"""The paper's four measures of product copy, in the shape of Trainer's `compute_metrics`."""
+"""Each paper's measures, in the shape of Trainer's `compute_metrics`."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import combinations, cycle
 from statistics import fmean
 from typing import Any
+
+from modeling_dhst.bertscore import DEFAULT_ENCODER
 
 from .metric_modules import load_metric
 
@@ -20,6 +22,31 @@ def kendall_tau(order: Sequence[int], other: Sequence[int]) -> float | None:
 def mean_tau(orders: Iterable[Sequence[int]], others: Iterable[Sequence[int]]) -> float:
     taus = [tau for tau in map(kendall_tau, orders, others) if tau is not None]
     return fmean(taus) if taus else 1.0
+
+
+def _with_rows(
+    prediction: Any,
+    processor: Any,
+    rows: Sequence[Mapping[str, Any]],
+    gold_ids: Callable[[Mapping[str, Any]], list[int]],
+) -> tuple[list[str], list[Mapping[str, Any]]]:
+    """The generated texts, and the row of each one's gold text. Rows that share one take turns."""
+    if prediction.predictions.ndim != 2:
+        raise ValueError("These metrics read texts. Use Seq2SeqTrainer with predict_with_generate.")
+    texts, golds = (
+        processor.batch_decode(ids, skip_special_tokens=True)
+        for ids in (prediction.predictions, prediction.label_ids)
+    )
+    by_gold = defaultdict(list)
+    for row in rows:
+        by_gold[processor.decode(gold_ids(row), skip_special_tokens=True)].append(row)
+    if unknown := [gold for gold in golds if gold not in by_gold]:
+        raise ValueError(
+            f"The metrics have no row with the target {unknown[0]!r:.60}. Pass them the rows of "
+            "every split that you evaluate or predict, as `evaluation`."
+        )
+    turns = {gold: cycle(own) for gold, own in by_gold.items()}
+    return texts, [next(turns[gold]) for gold in golds]
 
 
 class CopyMetrics:
@@ -49,25 +76,10 @@ class CopyMetrics:
         ]
 
     def __call__(self, prediction: Any) -> dict[str, float]:
-        texts, golds = (
-            self._processor.batch_decode(ids, skip_special_tokens=True)
-            for ids in (prediction.predictions, prediction.label_ids)
-        )
-        return self.of_texts(texts, self._rows_of(golds))
+        def gold_ids(row: Mapping[str, Any]) -> list[int]:
+            return self._processor.text_ids(row["target"])
 
-    def _rows_of(self, golds: Sequence[str]) -> list[Mapping[str, Any]]:
-        """The evaluation row for each gold text. Rows that share a gold text are used in turn."""
-        processor, by_gold = self._processor, defaultdict(list)
-        for row in self._rows:
-            ids = processor.text_ids(row["target"])
-            by_gold[processor.decode(ids, skip_special_tokens=True)].append(row)
-        if unknown := [gold for gold in golds if gold not in by_gold]:
-            raise ValueError(
-                f"CopyMetrics has no row with the target {unknown[0]!r:.60}. Pass it the rows of "
-                "every split that you evaluate or predict, as `evaluation`."
-            )
-        turns = {gold: cycle(rows) for gold, rows in by_gold.items()}
-        return [next(turns[gold]) for gold in golds]
+        return self.of_texts(*_with_rows(prediction, self._processor, self._rows, gold_ids))
 
     def of_texts(
         self, texts: Sequence[str], rows: Sequence[Mapping[str, Any]] | None = None
@@ -80,3 +92,33 @@ class CopyMetrics:
             result |= {name: value for name, value in scores.items() if isinstance(value, float)}
         result["score"] = fmean(result[name] for name in ("coverage", "style_accuracy", "rouge_l"))
         return result
+
+
+class HeadlineMetrics:
+    """STR, CP and SCT against each row's `content`, for a trainer that predicts by generating.
+
+    Args:
+        processor: Decodes the generated ids.
+        evaluation: Every row that will be evaluated, each with `content` and `target`.
+        scorer: The encoder of CP's BERTScore.
+    """
+
+    def __init__(
+        self, processor: Any, evaluation: Iterable[Mapping[str, Any]], scorer: str = DEFAULT_ENCODER
+    ) -> None:
+        self._processor, self._rows, self._scorer = processor, list(evaluation), scorer
+        self._module = load_metric("style_content_tradeoff")
+
+    def __call__(self, prediction: Any) -> dict[str, float]:
+        def gold_ids(row: Mapping[str, Any]) -> list[int]:
+            return self._processor.text_ids(row["target"], row["content"], row.get("summary") or "")
+
+        texts, rows = _with_rows(prediction, self._processor, self._rows, gold_ids)
+        # In the outputs' own case, so that CP does not count a change of case as one of content.
+        sources = [self._processor.tidy(row["content"]) for row in rows]
+        return self._module.compute(
+            predictions=texts,
+            references=sources,
+            chunker=self._processor.chunker,
+            model=self._scorer,
+        )

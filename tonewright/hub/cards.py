@@ -8,6 +8,7 @@ from typing import Any
 
 import yaml
 
+from modeling_styled2t.configuration_backbone import TRANSFORMERS_NEEDED
 from tonewright_io.errors import InputError
 
 CARD_FILE = "README.md"
@@ -115,7 +116,7 @@ def _usage(kind: _Kind, name: str, adapter: bool) -> str:
     if adapter:
         needs, opening = "Tonewright", f"import tonewright\n\nwrite = tonewright.load({name!r})"
     else:
-        needs = "torch, transformers and networkx"
+        needs = f"torch, `{TRANSFORMERS_NEEDED}` and networkx"
         opening = (
             "from transformers import pipeline\n\n"
             f"write = pipeline({kind.task!r}, model={name!r}, trust_remote_code=True)"

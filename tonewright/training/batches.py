@@ -8,6 +8,7 @@ from typing import Any
 from torch.utils.data import Dataset
 
 from datasets_scripts.product_copy.triplets import Triplet, by_style, draw_reference
+from modeling_styled2t.collating_styled2t import StyleD2TCollator
 
 from .order import lay_out
 
@@ -58,12 +59,4 @@ class BalancedBatches(Dataset[Triplet]):
 
 
 def encode_triplets(processor: Any, triplets: Sequence[Triplet]) -> dict[str, Any]:
-    return dict(
-        processor(
-            data=[triplet.data for triplet in triplets],
-            reference=[triplet.reference for triplet in triplets],
-            style=[triplet.style for triplet in triplets],
-            plan=[triplet.plan for triplet in triplets],
-            target=[triplet.target for triplet in triplets],
-        )
-    )
+    return StyleD2TCollator(processor)(list(map(vars, triplets)))

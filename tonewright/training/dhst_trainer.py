@@ -21,7 +21,7 @@ def loosened(row: Rewrite) -> list[Rewrite]:
     return [replace(row, category=name) for name in (open_category(row.structure), ANY)]
 
 
-class StyledBatches(Dataset[Rewrite]):
+class StyledBatches(Dataset[dict[str, Any]]):
     """`size` rows a step, each with `style_inputs` newly sampled headlines of its category.
 
     With probability `loosen`, a row is relabelled with a broader category (see `loosened`).
@@ -46,26 +46,12 @@ class StyledBatches(Dataset[Rewrite]):
     def __len__(self) -> int:
         return len(self._rows)
 
-    def __getitem__(self, index: int) -> Rewrite:
+    def __getitem__(self, index: int) -> dict[str, Any]:
         row, rng = self._rows[index], random.Random(f"{self._seed} {index}")
         if rng.random() < self._loosen:
             row = rng.choice(loosened(row))
         drawn = draw_style_inputs(row, self._targets[row.category], self._count, rng)
-        return replace(row, style_inputs=drawn)
-
-
-def encode_rewrites(processor: Any, rows: Sequence[Rewrite], labels: bool) -> dict[str, Any]:
-    """Without labels, the model trains its style predictor alone."""
-    return dict(
-        processor(
-            text=[row.content for row in rows],
-            structure=[row.category for row in rows],
-            style_inputs=[row.style_inputs for row in rows],
-            target=[row.target for row in rows] if labels else None,
-            summary=[row.summary for row in rows],
-            cut=[row.cut for row in rows],
-        )
-    )
+        return vars(row) | {"style_inputs": drawn}
 
 
 class DHSTTrainer(BudgetedTrainer):
@@ -76,7 +62,8 @@ class DHSTTrainer(BudgetedTrainer):
         with torch.no_grad():
             loss = self.model(**batch).loss_terms["generation"]
         longest = min(batch["labels"].shape[1] + 8, self.model.config.max_position_embeddings)
-        return loss, self.generated(batch, longest), batch["labels"]
+        asked = batch | {"labels": None}  # so that `generate()` keeps the rows' categories
+        return loss, self.generated(asked, longest), batch["labels"]
 
 
 class RewriteMetrics:

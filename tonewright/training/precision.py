@@ -1,5 +1,6 @@
-"""Training in bfloat16, which is about three times as fast where the hardware has it."""
+"""The device to train on, and bfloat16, which is about three times as fast where it is native."""
 
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -8,10 +9,18 @@ import torch
 from torch import nn
 
 
+def has_accelerator() -> bool:
+    """Whether there is a GPU to train on. Apple's serves one process only."""
+    alone = os.getenv("WORLD_SIZE", "1") == "1"
+    return torch.cuda.is_available() or (torch.backends.mps.is_available() and alone)
+
+
 def has_bfloat16() -> bool:
     """Whether the hardware has native bfloat16. Emulated, it is slower than float32."""
     if torch.cuda.is_available():
         return torch.cuda.is_bf16_supported(including_emulation=False)
+    if has_accelerator():  # Apple's, whose first generation emulates it
+        return False
     return torch.cpu._is_avx512_bf16_supported() and torch.backends.mkldnn.is_available()
 
 

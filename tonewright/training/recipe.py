@@ -21,6 +21,7 @@ class Recipe:
     rehearse: bool = True
     licences: dict[str, str] = field(default_factory=dict)
     model: dict[str, Any] = field(default_factory=dict)
+    tokenizer: dict[str, Any] = field(default_factory=dict)
 
     lora_rank: int | None = 32
     save_adapter: bool = False

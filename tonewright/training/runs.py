@@ -11,9 +11,8 @@ from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
-import torch
 import yaml
-from transformers import TrainingArguments
+from transformers import AutoTokenizer, TrainingArguments
 
 from tonewright_io.errors import InputError
 
@@ -21,12 +20,13 @@ from ..checkpoints.adapters import add_lora, lora_settings, save_adapter
 from ..checkpoints.folders import require_empty
 from ..checkpoints.models import Opened
 from .card import run_card
-from .precision import has_bfloat16
+from .precision import has_accelerator, has_bfloat16
 from .recipe import Recipe
 from .trainer import BudgetedTrainer, has_own_schedule
 
 _DEFAULT_EPOCHS, _FEWEST_STEPS = 3, 100
 _VALIDATED_A_MINUTE = 4  # rows, so that validating takes a small part of a time budget
+_MOST_UNKNOWN = 0.05  # of the targets' tokens
 _logger = logging.getLogger("tonewright")
 
 
@@ -42,26 +42,47 @@ def checkpoint_folder(recipe: Recipe, resume: bool) -> Path:
     return checkpoints
 
 
+def from_backbone(model_class: Any, recipe: Recipe, settings: Mapping[str, Any]) -> tuple[Any, Any]:
+    """A new model on the recipe's `start`, and its tokenizer."""
+    try:
+        model = model_class.from_backbone(recipe.start, **settings)
+        return model, AutoTokenizer.from_pretrained(recipe.start, **recipe.tokenizer)
+    except (OSError, ValueError) as error:
+        raise InputError(str(error)) from error
+
+
+def require_vocabulary(tokenizer: Any, rows: Sequence[Any]) -> None:
+    """Refuse texts that the model could never write, as T5 cannot Greek or Chinese."""
+    texts = [row.target for row in rows[:: 1 + len(rows) // 1000]]
+    ids = [id_ for row in tokenizer(texts, verbose=False)["input_ids"] for id_ in row]
+    if (share := ids.count(tokenizer.unk_token_id) / len(ids)) > _MOST_UNKNOWN:
+        raise InputError(
+            f"The model's vocabulary lacks {share:.0%} of the training texts' tokens. Start from a "
+            "backbone that knows their language, such as google/mt5-small."
+        )
+
+
 def adjust(opened: Opened, name: str, settings: Mapping[str, Any], free: tuple[str, ...]) -> None:
     """Change a trained model's settings. Only those that end in one of `free` may differ."""
-    config = opened.model.config
+    ours = opened.model.config
     for setting, value in settings.items():
+        config = ours if setting in ours.__dataclass_fields__ else ours.backbone
         known = setting in config.__dataclass_fields__
         if not known or (getattr(config, setting) != value and not setting.endswith(free)):
-            raise InputError(f"{name} cannot change its {setting}. Start from BART.")
+            raise InputError(f"{name} cannot change its {setting}. Start from a backbone.")
         setattr(config, setting, value)
 
 
 def with_lora(opened: Opened, recipe: Recipe) -> Opened:
     """Set up LoRA or full fine-tuning. With LoRA, an existing adapter trains on at its own rank."""
     if recipe.save_adapter and (recipe.lora_rank is None or opened.base is None):
-        raise InputError("save_adapter needs LoRA, and a start that is BART or an adapter.")
+        raise InputError("save_adapter needs LoRA, and a start that is a backbone or an adapter.")
     if recipe.lora_rank is None:
         if opened.lora is not None:
             opened.lora.merge_and_unload()
         opened.model.requires_grad_(True)
         return replace(opened, lora=None)
-    lora = opened.lora or add_lora(opened.model, lora_settings(recipe.lora_rank))
+    lora = opened.lora or add_lora(opened.model, lora_settings(opened.model, recipe.lora_rank))
     return replace(opened, lora=lora)
 
 
@@ -100,7 +121,7 @@ def arguments(
         "metric_for_best_model": "score",
         "report_to": "none",
         "disable_tqdm": False,
-        "use_cpu": not torch.cuda.is_available(),
+        "use_cpu": not has_accelerator(),
         "dataloader_pin_memory": False,
         "bf16": precision == "bf16" or (precision == "no" and has_bfloat16()),
         "fp16": precision == "fp16",

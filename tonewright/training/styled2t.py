@@ -5,13 +5,12 @@ from collections import Counter
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from transformers import AutoTokenizer, set_seed
+from transformers import set_seed
 
 from datasets_scripts.product_copy.samples import UNNAMED
 from datasets_scripts.product_copy.triplets import Triplet
 from datasets_scripts.styled2t_dataset import load_triplets
 from modeling_styled2t.configuration_styled2t import ABLATIONS
-from modeling_styled2t.guard_vocabulary import voice_words
 from modeling_styled2t.listing_attributes import standard_of
 from modeling_styled2t.modeling_styled2t import StyleD2TModel
 from modeling_styled2t.phrasebook import Phrasebook, read_rows
@@ -65,13 +64,12 @@ def train(recipe: StyleD2TRecipe, resume: bool = False) -> list[str]:
     def encode(row: Triplet) -> object:
         return opened.processor(data=[row.data], reference=[row.reference], target=[row.target])
 
+    runs.require_vocabulary(opened.processor.tokenizer, splits["train"])
     rows = runs.fitting(splits["train"], encode)
     known = [row for row in splits.get("validation", []) if row.style in styles]
-    graph_texts = ((opened.processor.pairs_of(row.data), row.plan) for row in rows)
-    opened.processor.logic_graph.add(graph_texts, recipe.graph_min_products, recipe.graph_back_off)
-    learned = voice_words((row.id, row.data, row.target) for row in rows)
-    learned.update(opened.processor.voice_words.split())
-    opened.processor.voice_words = " ".join(sorted((recipe.own_words or "").split() or learned))
+    opened.processor.fit(map(vars, rows), recipe.graph_min_products, recipe.graph_back_off)
+    if recipe.own_words:
+        opened.processor.voice_words = " ".join(sorted(recipe.own_words.split()))
     others = set(opened.processor.styles) - set(styles) if recipe.rehearse else set()
     rehearsed = runs.fitting(corpus_triplets(others, opened.processor.standard_attributes), encode)
     if rehearsed:
@@ -124,11 +122,7 @@ def _starting_model(recipe: StyleD2TRecipe, styles: list[str]) -> Opened:
         opened.model.add_styles(styles)
         opened.processor.styles = list(opened.model.config.styles or [])
         return opened
-    try:
-        model = StyleD2TModel.from_bart(recipe.start, **{**settings, "styles": styles})
-    except (OSError, ValueError) as error:
-        raise InputError(str(error)) from error
-    tokenizer = AutoTokenizer.from_pretrained(recipe.start)
+    model, tokenizer = runs.from_backbone(StyleD2TModel, recipe, settings | {"styles": styles})
     longest = model.config.max_position_embeddings
     processor = StyleD2TProcessor(tokenizer, styles, longest, recipe.mark_repeats)
     return Opened(model, processor, base=base_of(recipe.start, model))

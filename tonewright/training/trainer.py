@@ -121,6 +121,8 @@ class BudgetedTrainer(Trainer):
     def compute_loss(
         self, model: Any, inputs: Any, return_outputs: bool = False, num_items_in_batch: Any = None
     ) -> Any:
+        if self.args.label_smoothing_factor:
+            inputs = inputs | {"smoothing": self.args.label_smoothing_factor}
         with self.accelerator.autocast():  # Accelerate wraps a model for its first Trainer only
             outputs = model(**inputs)
         if model.training:
