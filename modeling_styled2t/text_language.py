@@ -1,12 +1,13 @@
-"""Whether a product is written in a language other than the model's training texts."""
+"""Which language a product and a model are in, and what is safe where our word rules are not."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
 from functools import lru_cache
 
 from .text_lexicon import words
-from .text_pairs import Pair, attribute_name, is_maker
+from .text_pairs import Pair, attribute_name, flag_of, is_maker, is_title
 
 # Common in catalogues, and not in English ones. Accents are left off.
 _TELLING = {
@@ -27,6 +28,9 @@ _TELLING = {
     "Polish": "dla kolor rozmiar waga marka nazwa cena czarny bialy czerwony bawelna skora damska",
 }
 _FEWEST_SIGNS = 2
+_NO_VALUE = frozenset("kein keine ohne unbekannt aucun aucune sans inconnu ninguno nessuno".split())
+_MEASURE = re.compile(r"\d+(?:[.,]\d+)* ?([^\W\d]+|%|)")
+_ONE_WORD = re.compile(r"\w+(?:-\w+)*")
 
 
 def _plain(word: str) -> str:
@@ -48,6 +52,25 @@ def _learned(voice: frozenset[str]) -> tuple[Counter[str], set[str]]:
 def is_english(voice: Collection[str]) -> bool:
     """Whether a model with these words writes English, the language of our word rules."""
     return not voice or any(word in voice for word in ("the", "and", "with"))
+
+
+def unchecked_attributes(pairs: Sequence[Pair], has_pair: Callable[[Pair], bool]) -> set[str]:
+    """The attributes that a model of another language than English must leave to the details.
+
+    Our rules cannot see its negations or hedges, nor which attribute a sentence names. So it may
+    reword no yes/no fact, no phrase that it has not learned, and no measure whose unit another
+    attribute has too.
+    """
+    facts = [pair for pair in pairs if not (is_title(pair[0]) or is_maker(pair[0]))]
+    units = {(name, found[1]) for name, value in facts if (found := _MEASURE.fullmatch(value))}
+    uses = Counter(unit for _, unit in units)
+    return {name for name, unit in units if uses[unit] > 1} | {
+        name
+        for name, value in facts
+        if flag_of((name, value)) is not None
+        or value.lower() in _NO_VALUE
+        or not (_MEASURE.fullmatch(value) or _ONE_WORD.fullmatch(value) or has_pair((name, value)))
+    }
 
 
 def other_language(
