@@ -276,10 +276,7 @@ REFUSALS = {
     "cut.json": ('[{"title": "Mug"},\n{"title": "Pot"}', "line 2: not valid JSON"),
     "columns.json": ('{"title": {"0": "Mug"}, "color": {"0": "red"}}', "holds a whole table"),
     "half.jsonl": ('{"title": "\\ud83d"}', "half of a character"),
-    "mixed.csv": (
-        "title\nCafé\nThé\n".encode() + b"Cr\xe8me\n",
-        "--encoding cp1252 for 'CafÃ©'",
-    ),
+    "mixed.csv": ("title\nCafé\nThé\n".encode() + b"Cr\xe8me\n", "[Ss]ave .* as UTF-8"),
     "old.xls": (b"\xd0\xcf\x11\xe0", "Save it as CSV or xlsx"),
     "bad.parquet": (b"PAR1....", "damaged Parquet"),
 }

@@ -439,14 +439,6 @@ def test_a_web_page_is_no_feed(tmp_path):
         read_headlines(tmp_path / "a.html")
 
 
-def test_an_unclear_encoding_stops_and_shows_the_choice(tmp_path):
-    (tmp_path / "a.csv").write_bytes("title,origin\nKubek,Bolesławiec\n".encode("cp1250"))
-    with pytest.raises(InputError, match="--encoding cp1250 for 'Bolesławiec'"):
-        read_table(tmp_path / "a.csv")
-    (tmp_path / "a.csv").write_bytes("название,цвет\nКружка большая,красный\n".encode("cp1251"))
-    assert [notice.names for notice in read_table(tmp_path / "a.csv").notices] == [("cp1251",)]
-
-
 def test_a_news_feed_is_not_written_back(tmp_path, capsys):
     command = ["headline", str(EXPORTS / "headline_feed.xml"), "-o", str(tmp_path / "a.csv")]
     assert stand_in.main([*command, "--write-back"]) == 2

@@ -11,25 +11,24 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from itertools import chain, filterfalse, islice, pairwise
+from itertools import filterfalse, islice
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
-from charset_normalizer import CharsetMatch, from_bytes
-from charset_normalizer.utils import identify_sig_or_bom
+import chardet
 
 from ..errors import InputError
 from ..notices import Notice, NoticeKind
 
 LONGEST_RECORD = 20_000_000  # characters
 _BLOCK = 2**16
-_SAMPLE_WORDS = 2000
-_WORD = re.compile(rb"[@-\xff\d]+[^@-\xff\d]?")
-_MOST_CHAOS = 0.6
-_USUAL_ENCODINGS = ["utf_8", "cp1252", "cp1250", "cp1251", "gb18030", "cp932"]
-_WIDE_ENCODINGS = ["utf_16_le", "utf_16_be"]
-_LATIN_ENCODINGS = ("cp1252", "cp1250")
-_TIE = 0.1  # a difference in charset-normalizer's "chaos" that tells nothing
+# With every encoding to choose from, chardet takes a lone "Café" for Greek or Hebrew.
+_ENCODINGS = (
+    "utf-8 utf-16-le utf-16-be cp1250 cp1251 cp1252 cp1254 cp1257 mac-roman gb18030 cp932 cp949"
+).split()
+_PASSAGE = re.compile(rb"[\s -~]{0,10}(?:[\x80-\xff]+[\s -~]{0,10})+")
+_MISREAD_UTF8 = re.compile("Ã[\xa0-\xbf]|â€")  # UTF-8 with a stray byte, which `open` will report
+_NOT_TEXT = "is not text: it has NUL bytes. Save it as UTF-8, or pass --encoding."
 
 
 class Source:
@@ -101,7 +100,7 @@ class Text:
                         f"{LONGEST_RECORD:,} characters. Shorten it."
                     )
                 if "\0" in line:
-                    raise _not_text(f"{self.name}, line {number},")
+                    raise InputError(f"{self.name}, line {number}, {_NOT_TEXT}")
                 yield line
 
     @contextmanager
@@ -122,67 +121,42 @@ class Text:
             ) from error
 
 
-def _not_text(name: str) -> InputError:
-    return InputError(
-        f"{name} is not text: it has NUL bytes or an unknown encoding. "
-        "Save it as UTF-8, or pass --encoding."
-    )
-
-
-def _sample(source: Source) -> bytes:
-    """The words with bytes beyond ASCII, each with the next. Others say nothing of the encoding."""
-    if b"\0" in source.head:
-        return source.head
+def _non_ascii_passages(source: Source) -> bytes:
+    """Only these tell encodings apart, and chardet overlooks a few of them in a long file."""
     with source.open() as stream:
-        lines = filterfalse(bytes.isascii, iter(partial(stream.readline, LONGEST_RECORD), b""))
-        words = (word for line in lines for word in _WORD.findall(line))
-        telling = (a + b for a, b in pairwise(chain(words, [b""])) if not a.isascii())
-        return b" ".join(islice(telling, _SAMPLE_WORDS))
-
-
-def _is_rarer(encoding: str) -> bool:
-    return encoding != "cp1252"
+        blocks = iter(lambda: stream.read(_BLOCK) + stream.readline(LONGEST_RECORD), b"")
+        first = b"".join(islice(filterfalse(bytes.isascii, blocks), 4))
+    return b"".join(passage + b"\n" for passage in _PASSAGE.findall(first))
 
 
 def decoded(source: Source) -> Text:
-    """The encoding is the byte order mark's, the user's or charset-normalizer's, in that order."""
-    name, bom = identify_sig_or_bom(source.head)
-    if name and name.startswith(("utf_8", "utf_16", "utf_32")):
-        order = "" if name == "utf_8" else "-le" if bom.startswith(b"\xff") else "-be"
-        return Text(source, name.replace("_", "-") + order, bom)
+    """The encoding is the byte order mark's, the user's or chardet's, in that order."""
+    for name in ("utf-8", "utf-32-le", "utf-32-be", "utf-16-le", "utf-16-be"):
+        if source.head.startswith(bom := "\ufeff".encode(name)):
+            return Text(source, name, bom)
     if source.encoding:
         return Text(source, source.encoding)
-    sample = _sample(source)
-    encodings = _WIDE_ENCODINGS if b"\0" in sample else _USUAL_ENCODINGS
-    matches = from_bytes(sample, cp_isolation=encodings, threshold=10, preemptive_behaviour=False)
-    if any("utf_8" in match.could_be_from_charset for match in matches):
+    sample = source.head if b"\0" in source.head else _non_ascii_passages(source)
+    guess = chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)
+    if (encoding := guess["encoding"]) is None:
+        raise InputError(f"{source.name} {_NOT_TEXT}")
+    western, guessed = sample.decode("cp1252", "replace"), sample.decode(encoding, "replace")
+    if encoding == "utf-8" or (guessed == western and _MISREAD_UTF8.search(western)):
         return Text(source, "utf-8")
-    # A few accents pass for Cyrillic too, so another script must be the clear winner. Between
-    # two Latin encodings chaos says nothing: "Boles³awiec" has no more than "Bolesławiec".
-    latin = min((m.chaos for m in matches if m.encoding in _LATIN_ENCODINGS), default=0)
-    chaos = [latin if m.encoding in _LATIN_ENCODINGS else m.chaos + _TIE for m in matches]
-    limit = min(min(chaos, default=0) + _TIE, _MOST_CHAOS)
-    best = [match for match, own in zip(matches, chaos, strict=True) if own < limit]
-    if len(best) != 1:
-        raise _unknown_encoding(source.name, best)
-    guess = min(best[0].could_be_from_charset, key=_is_rarer)
-    if guess in _LATIN_ENCODINGS and not sample.decode("utf-8", "ignore").isascii():
-        return Text(source, "utf-8")  # UTF-8 with a stray byte, which the reader will report
-    message = f"It is not UTF-8, and is read as {guess}."
-    return Text(source, guess, notices=(Notice(NoticeKind.GUESSED_ENCODING, message, (guess,)),))
+    if guessed == western:
+        encoding = "cp1252"  # Excel's. It is so common that it need only be the best guess.
+    elif guess["confidence"] <= chardet.MINIMUM_THRESHOLD:
+        raise _unclear(source.name, {"cp1252": western, encoding: guessed})
+    notice = Notice(NoticeKind.GUESSED_ENCODING, f"It is read as {encoding}.", (encoding,))
+    return Text(source, encoding, notices=(notice,))
 
 
-def _unknown_encoding(name: str, matches: list[CharsetMatch]) -> InputError:
-    """Shows a word that the likely encodings read differently."""
-    if not matches:
-        return _not_text(name)
-    readings = zip(*(re.split(r"[ \r\n,;]", str(match)) for match in matches), strict=False)
-    differing = next((words for words in readings if len(set(words)) > 1), ())
-    choices = (
-        f"--encoding {min(m.could_be_from_charset, key=_is_rarer)} for {w[:30]!r}"
-        for m, w in zip(matches, differing, strict=False)
-    )
+def _unclear(name: str, readings: dict[str, str]) -> InputError:
+    """Shows a word in each of the likely encodings."""
+    words = zip(*(re.split(r'[ \t\r\n,;"]', text) for text in readings.values()), strict=False)
+    word = max(words, key=lambda spellings: (len(set(spellings)), not spellings[0].isascii()))
+    choices = (f"--encoding {e} for {w[:30]!r}" for e, w in zip(readings, word, strict=True))
     return InputError(
-        f"{name} is not UTF-8, and its encoding is unclear. Pass {', or '.join(choices)}; "
-        "or save the file as UTF-8."
+        f"{name} is not UTF-8, and its encoding is unclear. Pass {', or '.join(choices)}, "
+        "or another; or save the file as UTF-8."
     )
