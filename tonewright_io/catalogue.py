@@ -10,7 +10,7 @@ from .descriptions.mining import mine_facts
 from .errors import InputError
 from .fields import Column, Field
 from .formats.rows import column_key
-from .notices import Notice, set_aside_notice
+from .notices import Notice, NoticeKind, notice_of
 from .products import Product, Selection, is_placeholder, tidy_pairs
 from .shops import PLATFORMS, plain
 from .shops.bookkeeping import is_private
@@ -89,8 +89,9 @@ def open_catalogue(
             f"{table.name} has only hidden rows, or only variants. Show or add their products."
         )
     private = [c for c in table.columns if c in table.filled_columns and is_private(c)]
-    set_aside = set_aside_notice([c for c in private if not selection.wants(c, usually=False)])
-    return Catalogue(table, products, reading, (*table.notices, *(reading.notices or set_aside)))
+    names = [c for c in reading.set_aside or private if not selection.wants(c, usually=False)]
+    set_aside = notice_of(NoticeKind.COLUMNS_SET_ASIDE, "Set aside, and not published", names)
+    return Catalogue(table, products, reading, (*table.notices, *reading.notices, *set_aside))
 
 
 def _stored(raw: RawProduct, column: Column) -> str:

@@ -14,6 +14,7 @@ class NoticeKind(StrEnum):
     UNCALCULATED_FORMULAS = "uncalculated formulas"
     COLUMNS_SET_ASIDE = "columns set aside"
     HIDDEN_BY_STORE_VIEW = "hidden by a store view"
+    HELPER_PRODUCTS = "helper products"
     FORMULAS_KEPT = "formulas kept"
     NO_COLUMN_FOR_FIELD = "no column for a field"
     HOW_TO_IMPORT = "how to import"
@@ -48,7 +49,3 @@ def listed(names: Sequence[str], most: int = 30) -> str:
 def notice_of(kind: NoticeKind, lead: str, names: Sequence[str]) -> list[Notice]:
     """A notice that lists the names, if there are any."""
     return [Notice(kind, f"{lead}: {listed(names)}.", tuple(names))] if names else []
-
-
-def set_aside_notice(columns: Sequence[str]) -> list[Notice]:
-    return notice_of(NoticeKind.COLUMNS_SET_ASIDE, "Set aside, and not published", columns)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from typing import Any
 
 from modeling_styled2t.text_pairs import Pair, as_pairs, attribute_name, flag_value, is_maker
@@ -23,6 +24,7 @@ _NO_MAKER = re.compile(
     r"|my store(?: \d+)?|no ?brand|does not apply|vendor|brand"
 )
 _SIZE = re.compile(r"(?:\w+ )?(?:sizes?|größe|taille|talla|taglia)")
+_EXPONENT = re.compile(r"^-?\d(?:\.\d+)?[Ee][-+]\d\d(?= |$)")
 _INITIALS = re.compile(r"\.\w\.$")
 
 
@@ -75,7 +77,13 @@ class Selection:
 
 
 def is_placeholder(value: str) -> bool:
-    return value.lower() in _PLACEHOLDERS or value == "NaN"
+    return value.lower() in _PLACEHOLDERS or value in ("NaN", "nan", "NaT", "inf", "-inf")
+
+
+def _without_exponent(number: re.Match[str]) -> str:
+    """A spreadsheet writes 12.5 as 1.25E+01. The digits that it cut from 4.00638E+12 are lost."""
+    digits = str(Decimal(number[0]))
+    return number[0] if "E" in digits else digits
 
 
 def tidy_pairs(cells: Iterable[tuple[str, Any]]) -> list[Pair]:
@@ -84,6 +92,8 @@ def tidy_pairs(cells: Iterable[tuple[str, Any]]) -> list[Pair]:
     values: dict[str, dict[str, str]] = {}
     for attribute, raw in dict.fromkeys(as_pairs(list(cells))):
         value = visible_text(plain_text(raw))  # some exporters escape an entity twice
+        value = _EXPONENT.sub(_without_exponent, value)
+        attribute = unicodedata.normalize("NFC", attribute)
         is_unset = is_maker(attribute) and _NO_MAKER.fullmatch(value)
         if value and not is_placeholder(value) and not is_unset:
             distinct = values.setdefault(names.setdefault(attribute.lower(), attribute), {})

@@ -60,11 +60,18 @@ def test_dry_run_does_not_import_torch(options):
         TABLE.replace("Lamp", "title,color\nLamp"),
         f"```csv\n{TABLE}```\n",
         TABLE.replace("red", "\x1b[31mred\x1b[0m"),
+        TABLE.replace("é", "e\u0301"),
+        "Unnamed: 0,title,color\n0,Café Mug,red\n1,Lamp,blue\n",
         "sep=|\n" + TABLE.replace(",", "|"),
     ],
 )
 def test_a_table_saved_another_way_reads_the_same(read, content):
     assert read(content) == read(TABLE)
+
+
+def test_numbers_that_a_program_mangled(read):
+    (mug,) = read("a,b,c,d,e,f\n1.250E+01,1e-05 mm,4.00638E+12,1E5,inf,NaT\n")
+    assert [value for _, value in mug.pairs] == ["12.50", "0.00001 mm", "4.00638E+12", "1E5"]
 
 
 def test_json_numbers_stay_as_typed(read):
@@ -86,7 +93,7 @@ def test_one_column_may_hold_commas(read):
 
 
 def test_rows_of_units_and_totals_are_not_products(read):
-    units, mug, total = read("title,weight\n,kg\nMug,2\nTotal,2\n")
+    units, mug, total = read("title,weight,lid\n,kg,-\nMug,2\nTotal,2\n")
     assert mug.pairs == [("title", "Mug"), ("weight", "2")]
     assert "line 2: this is a row of units" in units.error
     assert "line 4: this is a row of totals" in total.error

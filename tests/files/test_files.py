@@ -258,6 +258,17 @@ def test_parquet_keeps_its_types(run, tmp_path, old):
     assert written["description"].type == (old.type if was_text else pa.string())
 
 
+def test_parquet_numbers_read_as_they_were_typed(tmp_path):
+    columns = {
+        "a": pa.array([[1.1, 0.3]], pa.list_(pa.float32())),
+        "b": pa.array([[Decimal("1.5"), 0, 200]], pa.list_(pa.decimal128(38, 18))),
+        "c": [[1234567.125, 4006381333931.0, float("inf")]],
+    }
+    pq.write_table(pa.table(columns), tmp_path / "a.parquet")
+    values = [value for _, value in read_catalogue(tmp_path / "a.parquet")[0].pairs]
+    assert values == ["1.1", "0.3", "1.5", "0", "200", "1234567.125", "4006381333931"]
+
+
 @pytest.mark.parametrize("suffix", [".csv", ".tsv", ".json", ".jsonl", ".xlsx", ".parquet"])
 def test_results_in_each_format(run, tmp_path, suffix):
     (tmp_path / "in.csv").write_text("sku,title\n007,=Mug\n")
@@ -275,6 +286,7 @@ REFUSALS = {
     "deep.json": ("[" * 100_000, "nested deeper"),
     "cut.json": ('[{"title": "Mug"},\n{"title": "Pot"}', "line 2: not valid JSON"),
     "columns.json": ('{"title": {"0": "Mug"}, "color": {"0": "red"}}', "holds a whole table"),
+    "split.json": ('{"columns": ["title"], "data": [["Mug"]]}', "holds a whole table"),
     "half.jsonl": ('{"title": "\\ud83d"}', "half of a character"),
     "mixed.csv": ("title\nCafé\nThé\n".encode() + b"Cr\xe8me\n", "[Ss]ave .* as UTF-8"),
     "old.xls": (b"\xd0\xcf\x11\xe0", "Save it as CSV or xlsx"),

@@ -330,6 +330,65 @@ def test_columns_that_only_sound_private_stay(opened):
     assert facts(opened("title,notes\nMug,slow seller\n")) == {"1": "title=Mug"}
 
 
+@pytest.mark.parametrize(
+    "value",
+    "jo@example.com|Jo on +44 20 7946 0958|(202) 555-0143|202-555-0143|020 7946 0958|we paid 4.20"
+    "|slow seller|40% margin|reorder from Yiwu|Don't promote".split("|"),
+)
+def test_a_private_value_sets_its_column_aside_under_any_name(opened, value):
+    shop = opened(f"title,misc\nMug,\nPot,{value}\nPan,ok\n")
+    assert facts(shop) == {"1": "title=Mug", "2": "title=Pot", "3": "title=Pan"}
+    assert [notice.names for notice in shop.notices] == [("misc",)]
+    for export in (
+        "Handle,Title,Misc (product.metafields.custom.misc)\na,Mug,{}",
+        "sku,name,additional_attributes\na,Mug,misc={}",
+        "SKU,Name,Attribute 1 name,Attribute 1 value(s)\na,Mug,misc,{}",
+    ):
+        assert facts(opened(export.format(value)))["a"].endswith("=Mug")
+        assert facts(opened(export.format("ok")))["a"].endswith("=ok")
+
+
+@pytest.mark.parametrize(
+    ("column", "value"),
+    [
+        ("closure", "push button"),
+        ("sizes", "100 200 3000"),
+        ("power", "+1.50 +2.00 +2.50"),
+        ("output", "5V@2.4A"),
+        ("range", "-20 to +120 C"),
+        ("ruling", "margin 20 mm"),
+        ("Part number", "123-456-7890"),
+        ("Warranty", "2 years; write to help@example.com"),
+    ],
+)
+def test_values_that_only_look_private_stay(opened, column, value):
+    assert facts(opened(f"title,{column}\nMug,{value}\n")) == {"1": f"title=Mug; {column}={value}"}
+
+
+def test_the_hidden_products_of_option_apps_are_counted_and_left(opened):
+    shop = opened(
+        "Handle,Title,Type,Option1 Name,Option1 Value\na,Mug,Mugs,,\n"
+        "b,Gift wrap,OPTIONS_HIDDEN_PRODUCT,Title,x\nb,,,,y\nc,Options,mw_product_option,,\n"
+    )
+    assert list(facts(shop)) == ["a"]
+    assert [(n.kind, n.names) for n in shop.notices] == [(NoticeKind.HELPER_PRODUCTS, ("b", "c"))]
+
+
+@pytest.mark.parametrize(
+    ("typed", "read"),
+    [("0.2 kg", "0.2 kg"), ("2E-01", "0.2 kg"), (".2", "0.2 kg"), ("#DIV/0!", "")],
+)
+def test_a_woocommerce_weight_as_a_spreadsheet_leaves_it(opened, typed, read):
+    shop = opened(f"ID,Type,Name,Regular price,Weight (kg)\n1,simple,Mug,9,{typed}\n")
+    assert facts(shop)["1"].partition("Weight=")[2] == read
+
+
+def test_akeneo_s_columns_may_be_in_capitals(opened):
+    header, rows = (EXPORTS / "akeneo_units.csv").read_text("utf-8").split("\n", 1)
+    expected = str(facts(case("akeneo_units.csv"))).lower()
+    assert str(facts(opened(f"{header.upper()}\n{rows}"))).lower() == expected
+
+
 def test_hidden_columns_and_rows_are_set_aside_and_never_written(tmp_path):
     with xlsxwriter.Workbook(tmp_path / "a.xlsx") as book:
         sheet = book.add_worksheet()

@@ -2,6 +2,7 @@
 
 import html
 import re
+import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -100,7 +101,7 @@ def has_tags(source: str) -> bool:
 def visible_text(source: str) -> str:
     """Text with its entities decoded and single spaces. `R&D` has no entity: that needs a `;`."""
     decoded = _ENTITY.sub(lambda entity: html.unescape(entity[0]), source)
-    return " ".join(_INVISIBLE.sub("", decoded).split())
+    return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", decoded)).split())
 
 
 def as_html(text: str) -> str:

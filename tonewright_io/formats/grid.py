@@ -14,7 +14,7 @@ SAMPLE_ROWS = 50
 _USUAL_COLUMNS = frozenset("title name productname handle sku headline description".split())
 _TEMPLATE_COLUMN = re.compile(r"(?:item_sku|item_name|feed_product_type|contribution_sku)\b")
 _TOTAL = re.compile(r"(?i)(?:grand |sub)?totals?:?|sum")
-_UNIT = re.compile(r"[(\[]?(?:[$€£¥%]|[mck]?[mg]|m?[lL]|in|lbs?|oz|pcs|USD|EUR|GBP)[)\]]?")
+_UNIT = re.compile(r"[(\[]?(?:[-$€£¥%]|[mck]?[mg]|m?[lL]|in|lbs?|oz|pcs|USD|EUR|GBP)[)\]]?")
 
 
 @dataclass(frozen=True)

@@ -154,10 +154,10 @@ class JsonRecords:
     def _fault(self, record: Any, place: str) -> str | None:
         if not isinstance(record, dict):
             return 'write an object, as in {"title": "Mug"}.'
-        if len(record) > 1 and all(isinstance(value, dict) for value in record.values()):
-            shapes = {frozenset(value) for value in record.values()}
-            if frozenset.intersection(*shapes):
-                return 'this object holds a whole table. Write a list: [{"title": "Mug"}, …].'
+        shapes = [set(value) if isinstance(value, dict) else set() for value in record.values()]
+        # pandas writes a table as an object of columns, or as its names and its rows.
+        if (len(shapes) > 1 and set.intersection(*shapes)) or {"columns", "data"} <= record.keys():
+            return 'this object holds a whole table. Write a list: [{"title": "Mug"}, …].'
         level: list[Any] = [record]
         for _ in range(DEEPEST_NESTING + 1):
             texts = [value for value in level if isinstance(value, str)]

@@ -3,9 +3,11 @@
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date, time
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
@@ -27,17 +29,14 @@ def _value(value: Any) -> Any:
     if isinstance(value, date | time):
         return str(value).removesuffix(" 00:00:00")
     if isinstance(value, float):  # a column of whole numbers with a gap is stored as floats
-        return None if value != value else f"{value:.15g}"
+        is_float32 = value % 1 and len(str(value)) > 15 and float(np.float32(value)) == value
+        return None if value != value else str(np.float32(value)) if is_float32 else f"{value:.15g}"
+    if isinstance(value, Decimal):  # Spark pads to 18 places
+        return f"{value:f}" if len(f"{value:f}".partition(".")[2]) < 4 else f"{value.normalize():f}"
     if isinstance(value, bytes):
         text = value.decode("utf-8", "replace")
         return None if "\ufffd" in text or "\0" in text else text
     return value if value is None or isinstance(value, bool) else str(value).strip()
-
-
-def _values(column: Any) -> list[Any]:
-    if pa.types.is_float32(column.type):  # or 1.1 would be 1.10000002384186
-        column = column.cast(pa.string()).cast(pa.float64())
-    return list(map(_value, column.to_pylist(maps_as_pydicts="lossy")))
 
 
 def _holds_text(kind: Any) -> bool:
@@ -76,7 +75,8 @@ class Parquet:
         with self._open() as file:
             for batch in self._batches(file, _BATCH):
                 names = [name.strip() for name in batch.schema.names]
-                for values in zip(*map(_values, batch.columns), strict=True):
+                columns = (_value(c.to_pylist(maps_as_pydicts="lossy")) for c in batch.columns)
+                for values in zip(*columns, strict=True):
                     number += 1
                     if any(isinstance(v, str) and len(v) > LONGEST_CELL for v in values):
                         raise too_long(self.source.name, f"row {number}")

@@ -1,6 +1,7 @@
 """What every format is read into, and the limits that all of them share."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -24,7 +25,7 @@ Edits = Callable[[int], Mapping[str, str]]
 @lru_cache(maxsize=4096)
 def column_key(column: str) -> str:
     """`Body (HTML)`, `body_html` and `BodyHTML` are one column: `bodyhtml`."""
-    return re.sub(r"[\W_]+", "", column.lower())
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", column).lower())
 
 
 @dataclass(frozen=True)

@@ -14,15 +14,15 @@ from .layout import Fact, Layout, Text, Variants
 from .layout_reader import LayoutReader
 from .platform import Importer, Platform, Reading
 
-_LOCALE = re.compile(r"-([a-z]{2,3}(?:_[A-Z][a-z]{3})?_[A-Z]{2})(?=-|$)")
-_ASSOCIATION = re.compile(r"-(?:products|groups|product_models|product_uuids)(?:-quantity)?$")
-_COUNT = re.compile(r"count|number|pieces|pack|size|zoom|quantity|s$")
+_LOCALE = re.compile(r"(?i)-([a-z]{2,3}(?:_[a-z]{4})?_[a-z]{2})(?=-|$)")
+_ASSOCIATION = re.compile(r"(?i)-(?:products|groups|product_models|product_uuids)(?:-quantity)?$")
+_COUNT = re.compile(r"(?i)count|number|pieces|pack|size|zoom|quantity|s$")
 
 
 def _recognises(table: Table) -> bool:
     has_suffixes = any(_LOCALE.search(c) or _ASSOCIATION.search(c) for c in table.columns)
     signs = [table.column("family", "family_variant"), table.column("enabled"), has_suffixes]
-    signs.append(any(column.endswith("-unit") for column in table.columns))
+    signs.append(any(column.lower().endswith("-unit") for column in table.columns))
     is_akeneo = sum(map(bool, signs)) >= 2 and (signs[0] or has_suffixes)
     return bool(is_akeneo and table.column("sku", "uuid", "code", "identifier"))
 
@@ -31,10 +31,11 @@ def _attribute_names(columns: Sequence[str], filled: frozenset[str]) -> dict[str
     """One column for each attribute: of one locale, and of the web shop's channel if it has one."""
     locale = preferred_locale(m[1] for c in columns if c in filled and (m := _LOCALE.search(c)))
     chosen: dict[str, str] = {}
-    for column in sorted(columns, key=lambda c: not re.search(r"-(?:e-?commerce|web)", c)):
+    for column in sorted(columns, key=lambda c: not re.search(r"(?i)-(?:e-?commerce|web)", c)):
         own = _LOCALE.search(column)
         if not _ASSOCIATION.search(column) and (not own or locale in (None, own[1])):
-            chosen.setdefault(column.partition("-")[0] + "-unit" * column.endswith("-unit"), column)
+            is_unit = column.lower().endswith("-unit")
+            chosen.setdefault(column.partition("-")[0] + "-unit" * is_unit, column)
     return {column: name for name, column in chosen.items()}
 
 

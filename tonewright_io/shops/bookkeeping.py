@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import Enum, auto
 
 from modeling_styled2t.text_pairs import attribute_name, is_title
@@ -50,7 +50,22 @@ def is_bookkeeping(name: str) -> bool:
     ) or is_private(name)
 
 
-def _kind(value: str) -> str:
+def _is_private_value(name: str, value: str) -> bool:
+    """An e-mail address, a phone number or a note for the staff."""
+    found = words.PRIVATE_VALUE.search(value[:2000])
+    return bool(found and not words.FOR_SHOPPERS.search(plain_name(name)))
+
+
+def is_custom_fact(name: str, values: Iterable[str]) -> bool:
+    """Whether a custom field of an export, with these values, is for the shopper."""
+    return not is_bookkeeping(name) and not any(
+        is_link(value) or _is_private_value(name, value) for value in values
+    )
+
+
+def _kind(name: str, value: str) -> str:
+    if _is_private_value(name, value):
+        return "private"
     if is_link(value):
         return "link"
     if _TIMESTAMP.match(value):
@@ -76,7 +91,7 @@ def _verdict(column: str, kinds: Counter[str], has_private_columns: bool) -> Ver
         return Verdict.FACT
     # "Notes" may be a perfume's. Beside costs, or with talk of reordering, they are the staff's.
     is_staff_note = words.NOTE.fullmatch(name) and (has_private_columns or kinds["staff talk"])
-    if is_private(column) or is_staff_note:
+    if is_private(column) or is_staff_note or kinds["private"]:
         return Verdict.PRIVATE
     if (
         (kinds and mostly("link", "timestamp"))
@@ -113,7 +128,7 @@ def judge_columns(table: Table, names: Mapping[str, str]) -> dict[str, Verdict]:
         for column, cell in row.cells:
             for name, value in structured(names[column], cell) if column in names else ():
                 if not is_placeholder(value):
-                    kinds[name][_kind(value)] += 1
+                    kinds[name][_kind(name, value)] += 1
     has_private_columns = any(map(is_private, table.columns))
     return {name: _verdict(name, own, has_private_columns) for name, own in kinds.items()}
 

@@ -64,9 +64,25 @@ STAFF_TALK = re.compile(
     r"|overstock\w*|dead stock|discontinu\w+|complain\w+|return rate|todo|check with|ask \w+"
     r"|(?:do not|don't) (?:publish|mention|list|tell|promote|discount)|internal|clear out|push)\b"
 )
+# A value with one of these is for the staff, whatever its column is called.
+PRIVATE_VALUE = re.compile(
+    r"(?i)\w@[\w-]+\.[a-z]{2}"  # an e-mail address, and then phone numbers
+    r"|(?<![\w+])\+\d{1,3}(?:[ ()-]{0,2}\d){7}|\(\d{3}\) ?\d{3}-\d{4}\b"
+    r"|(?<![\w./-])(?:\d{3}([.-])\d{3}\1\d{4}|0[1-9]\d{1,3} \d{3,4} ?\d{3,4})(?![\w/-])"
+    r"|\b(?:(?:slow|poor)[ -](?:sell|mov)(?:er|ing)|dead stock|overstocked|return rate|todo|moq"
+    r"|(?:do not|don['’]t) (?:publish|mention|promote|discount|re-?order|restock)|we paid"
+    r"|re-?order (?:from|by|at|in|when|\d)|(?:ask|call|chase|check with) (?:the )?supplier"
+    r"|customers complain|internal (?:only|notes?)|staff only|(?:cost|buy|wholesale) price"
+    r"|% (?:margin|mark-?up)|(?:margin|mark-?up)(?: is| of|:)? \d+ ?%|costs? us\b)"
+)
+# Under these, a shopper is meant to see such a value: a helpline, or a part number.
+FOR_SHOPPERS = _any(
+    "warranty warnings? safety allergens? allergy ingredients helpline hotline support "
+    "customer_(?:service|care) responsible_person part model mpn isbn oem fits compatib\\w+"
+)
 CODE = _any(
     r"""barcodes? bar_code gtin ean upc asin guid uuid (?<!face_)(?<!touch_)(?<!caller_)ids?$
-    (?:reviews?|ratings?)_count custom_label identifier_exists"""
+    (?:reviews?|ratings?)_count custom_label identifier_exists ^unnamed_\d+$"""
 )
 TAX_OR_VISIBILITY = _any(
     "tax_(?:class|status|code|rules?) taxable shipping_(?:class|profile|template) "

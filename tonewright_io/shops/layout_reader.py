@@ -10,10 +10,9 @@ from modeling_styled2t.text_pairs import Pair, as_pairs, is_title
 from ..descriptions.mining import FEATURE
 from ..fields import Field
 from ..formats.rows import Row, Table, column_key
-from ..notices import set_aside_notice
 from ..products import Selection
 from . import column_words as words
-from .bookkeeping import Verdict, is_bookkeeping, is_link
+from .bookkeeping import Verdict, is_custom_fact, is_link
 from .cell_values import category, structured, with_unit
 from .column_roles import ColumnRoles
 from .columns import matching, plain_name
@@ -41,10 +40,8 @@ class LayoutReader:
 
     def read(self) -> Reading:
         aside = [] if self.layout.other_columns == "ignored" else self.roles.set_aside()
-        aside = [name for name in aside if not self.selection.wants(name, usually=False)]
         importer = self.layout.importer if self.roles.ids else None
-        texts, notices = self.roles.texts, set_aside_notice(aside)
-        return Reading(self.layout.name, self.products(), texts, importer, notices)
+        return Reading(self.layout.name, self.products(), self.roles.texts, importer, aside)
 
     def products(self) -> Iterator[RawProduct]:
         if not (self.roles.keys or self.roles.parents or self.variants.follow):
@@ -138,12 +135,12 @@ class LayoutReader:
             name_column, parse = roles.options[column]
             name = row.text(name_column) or main.text(name_column) or "Variant"
             for pair in (parse if isinstance(cell, str) else structured)(name, cell):
-                yield pair, _is_custom_fact(pair)
+                yield pair, is_custom_fact(pair[0], pair[1:])
         elif fact := roles.facts.get(column):
             name = fact.attribute or name
             for item in cell if isinstance(cell, list) else [cell]:  # a feed repeats an element
                 for pair in (fact.parse if isinstance(item, str) else structured)(name, item):
-                    yield pair, pair[0] == name or _is_custom_fact(pair)
+                    yield pair, pair[0] == name or is_custom_fact(pair[0], pair[1:])
         else:
             is_open = column in roles.others and roles.verdicts.get(own) is not Verdict.PRIVATE
             for inner, value in structured(own, cell):
@@ -159,10 +156,6 @@ class LayoutReader:
         if self.roles.is_export and words.CATEGORY.search(plain_name(name)) and not is_link(value):
             return list(category()("category" if "tree" in name.lower() else name, value))
         return [(name, value)]
-
-
-def _is_custom_fact(pair: Pair) -> bool:
-    return not is_bookkeeping(pair[0]) and not is_link(pair[1])
 
 
 def _true_of_all(variants: list[list[Pair]]) -> list[Pair]:

@@ -12,7 +12,7 @@ from ..notations import parse_assignments
 from ..notices import Notice, NoticeKind
 from ..products import Selection
 from ..tables import Row, Table
-from .bookkeeping import is_bookkeeping, is_link
+from .bookkeeping import is_bookkeeping, is_custom_fact
 from .cell_values import best_category, split_list
 from .families import families
 from .platform import Importer, Platform, RawProduct, Reading, text_column
@@ -132,7 +132,9 @@ def _facts(row: Row, switches: set[str], selection: Selection) -> Iterator[tuple
         name = _readable(code, kinds)
         # A yes/no attribute that nobody set is exported as No.
         unset = all(flag_value(value) is False for value in values)
-        usually = _is_custom(code) and not unset and not any(map(is_link, values))
+        usually = (
+            _is_custom(code) and not unset and (name == "name" or is_custom_fact(code, values))
+        )
         if selection.wants(code, name, usually=usually):
             yield name, values
 

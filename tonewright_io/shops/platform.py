@@ -42,6 +42,7 @@ class Reading:
     products: Iterator[RawProduct]
     columns: Mapping[Field, Column]
     importer: Importer | None = None
+    set_aside: Sequence[str] = ()  # columns to report; by default, those with a private name
     notices: Sequence[Notice] = ()
 
 

@@ -8,9 +8,10 @@ from typing import Any
 
 from ..fields import Field
 from ..formats.rows import column_key
+from ..notices import Notice, NoticeKind
 from ..products import Selection
 from ..tables import Row, Table
-from .bookkeeping import is_bookkeeping, is_link
+from .bookkeeping import is_custom_fact
 from .cell_values import best_category, from_slug, parsed, with_unit
 from .columns import matching
 from .families import families
@@ -21,6 +22,7 @@ _BODY = ("body (html)", "description")
 _OWN = ("body (html)", "option1 name", "variant sku", "variant price", "url handle")
 _FACTS = frozenset({"title", "vendor", "type", "producttype", "customproducttype"})
 _CATEGORIES = frozenset({"productcategory", "standardizedproducttype", "standardproducttype"})
+_HELPER_TYPE = re.compile(r"\w*hiddenproduct|\w*productoptions?|\w*optionsets?")
 _OPTION = re.compile(r"option(\d)value")
 # "Fit (product.metafields.custom.fit)", the same without a label, and "Metafield: custom.fit […]".
 _METAFIELD = re.compile(
@@ -49,7 +51,15 @@ def _read(table: Table, selection: Selection) -> Reading:
         Field.SEO_TITLE: text_column(table, seo[0], longest=70),
         Field.SEO_DESCRIPTION: text_column(table, seo[1], longest=320),
     }
-    return Reading("Shopify", _products(table, selection), columns, _importer(table))
+    helpers = list(dict.fromkeys(row.text(*_HANDLE) for row in table.rows if _is_helper(row)))
+    message = f"Left as they are: the hidden products of an options app ({len(helpers):,})."
+    notices = [Notice(NoticeKind.HELPER_PRODUCTS, message, tuple(helpers))] if helpers else []
+    return Reading("Shopify", _products(table, selection), columns, _importer(table), (), notices)
+
+
+def _is_helper(row: Row) -> bool:
+    """An app that charges for an option does so through a product that no shopper sees."""
+    return bool(_HELPER_TYPE.fullmatch(column_key(row.text("type", "product type"))))
 
 
 def _importer(table: Table) -> Importer | None:
@@ -78,6 +88,8 @@ def _products(table: Table, selection: Selection) -> Iterator[RawProduct]:
     columns = sorted(table.columns, key=_rank)
     for family in families(table, lambda row: row.text(*_HANDLE) or f"\n{row.number}"):
         rows, error = family.rows, family.error
+        if any(map(_is_helper, rows)):
+            continue
         titled = [row for row in rows if row.get("title")]
         if not error and not titled:
             error = f"{table.name}, line {rows[0].line}: no Title. Fill it in, or mend the Handle."
@@ -121,9 +133,9 @@ def _facts(rows: list[Row], columns: list[str], selection: Selection) -> Iterato
         elif field := _metafield(column):
             attribute, path = field
             values = [part for cell in cells for part in _metafield_values(cell, path)]
-            usually = not _APP_SPACES.match(path) and not is_bookkeeping(attribute)
+            usually = not _APP_SPACES.match(path) and is_custom_fact(attribute, map(str, values))
             usually &= _kind(attribute) not in options and _kind(path) not in options
-            usually &= not any(is_link(v) or v.startswith(("{", "[")) for v in map(str, values))
+            usually &= not any(str(value).startswith(("{", "[")) for value in values)
         elif key in _CATEGORIES:  # a path, whose leaf stands in for a missing Type
             values = best_category([str(cell).split(">")[-1]] for cell in cells)
             usually = not _first(rows, "type", "product type", "custom product type")

@@ -11,9 +11,9 @@ from modeling_styled2t.text_pairs import is_title
 
 from ..fields import Column, Field
 from ..formats.rows import Row, Table, column_key
-from ..products import Selection
+from ..products import Selection, is_placeholder
 from . import column_words as words
-from .bookkeeping import Verdict, is_bookkeeping, is_link, judge_columns
+from .bookkeeping import Verdict, is_custom_fact, judge_columns
 from .cell_values import best_category, split_list
 from .columns import guess_numbered_pairs, matching, plain_name
 from .families import Family, families
@@ -200,8 +200,8 @@ class _Export:
         chosen = [found for variation in variations for found in self._attributes(variation)]
         varied = {name.lower() for name, _, _ in chosen}
         for name, values, visible in [*self._attributes(row), *chosen]:
-            usually = (visible or name.lower() in varied) and not is_bookkeeping(name)
-            if self.selection.wants(name, usually=usually and not any(map(is_link, values))):
+            usually = (visible or name.lower() in varied) and is_custom_fact(name, values)
+            if self.selection.wants(name, usually=usually):
                 yield name, values
         yield from later
 
@@ -223,9 +223,10 @@ def _measure(own: str, of_variations: list[str], unit: str) -> list[str]:
     """A variation inherits its parent's measure. One that differs among them is no single fact."""
     amounts = {amount or own for amount in of_variations} or {own}
     amount = amounts.pop()
-    if amounts or not amount.strip("0.,"):
+    if amounts or not amount.strip("0.,") or is_placeholder(amount):
         return []
-    return [f"{'0' * (amount[0] in '.,')}{amount} {unit.lower()}"]
+    amount = "0" * (amount[0] in ".,") + amount
+    return [f"{amount} {unit.lower()}" if amount[-1].isdigit() else amount]
 
 
 PLATFORM = Platform(_recognises, _read)
