@@ -2,21 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
-from difflib import get_close_matches
 from pathlib import Path
 
 from .descriptions.blocks import plain_lines
 from .descriptions.mining import mine_facts
 from .errors import InputError
 from .fields import Column, Field
-from .formats.rows import column_key
+from .formats.rows import column_key, no_such_column
 from .notices import Notice, NoticeKind, notice_of
 from .products import Product, Selection, is_placeholder, tidy_pairs
 from .shops import PLATFORMS, plain
 from .shops.bookkeeping import is_private
 from .shops.layout_reader import LayoutReader
 from .shops.mapping import read_mapping
-from .shops.platform import RawProduct, Reading
+from .shops.platform import Importer, ParsedCatalogue, RawProduct
 from .spool import Spool
 from .tables import Table, read_table
 
@@ -29,23 +28,15 @@ class Catalogue:
 
     table: Table
     products: Spool[Product]
-    reading: Reading
+    platform: str | None  # the shop platform that wrote the file, or None for a plain table
+    columns: Mapping[Field, Column]  # the description's, and one for each field of the platform
+    importer: Importer | None
     notices: tuple[Notice, ...]  # the table's too
-
-    @property
-    def platform(self) -> str | None:
-        """The name of the shop platform that wrote the file, or None for a plain table."""
-        return self.reading.platform
-
-    @property
-    def columns(self) -> Mapping[Field, Column]:
-        """The description's column, and one for each other field that the platform has."""
-        return self.reading.columns
 
     @property
     def has_import_file(self) -> bool:
         """Whether `write_back.write_import_file` can be used."""
-        return self.reading.importer is not None
+        return self.importer is not None
 
 
 def is_shop_export(table: Table) -> bool:
@@ -75,7 +66,8 @@ def open_catalogue(
     With `mine`, the facts of each old description join the product's pairs. `mapping` names a
     file that describes the table's layout.
     """
-    selection = replace(selection, hidden=table.hidden_columns)
+    hidden = (n.names for n in table.notices if n.kind is NoticeKind.HIDDEN_COLUMNS)
+    selection = replace(selection, hidden=next(hidden, ()))
     if mapping:
         reading = LayoutReader(read_mapping(mapping, table), table, selection).read()
     else:
@@ -83,15 +75,19 @@ def open_catalogue(
         reading = read(table, selection)
     shown = (raw for raw in reading.products if not all(row.is_hidden for row in raw.rows))
     products = Spool(_product(raw, reading, table.name, mine) for raw in shown)
-    _check_columns(table, selection)
+    known = [*sorted(selection.seen), *table.columns]  # options and attributes can be named too
+    for name in [*selection.include, *selection.exclude]:
+        if column_key(name) not in map(column_key, filter(None, known)):
+            raise no_such_column(table.name, name, known)
     if not products:
         raise InputError(
             f"{table.name} has only hidden rows, or only variants. Show or add their products."
         )
     private = [c for c in table.columns if c in table.filled_columns and is_private(c)]
-    names = [c for c in reading.set_aside or private if not selection.wants(c, usually=False)]
+    names = [c for c in reading.set_aside or private if not selection.wants(c, default=False)]
     set_aside = notice_of(NoticeKind.COLUMNS_SET_ASIDE, "Set aside, and not published", names)
-    return Catalogue(table, products, reading, (*table.notices, *reading.notices, *set_aside))
+    notices = (*table.notices, *reading.notices, *set_aside)
+    return Catalogue(table, products, reading.platform, reading.columns, reading.importer, notices)
 
 
 def _stored(raw: RawProduct, column: Column) -> str:
@@ -99,7 +95,7 @@ def _stored(raw: RawProduct, column: Column) -> str:
     return next((row.as_typed(name) for name in names for row in raw.rows if row.get(name)), "")
 
 
-def _product(raw: RawProduct, reading: Reading, file: str, mine: bool) -> Product:
+def _product(raw: RawProduct, reading: ParsedCatalogue, file: str, mine: bool) -> Product:
     stored = {field: _stored(raw, column) for field, column in reading.columns.items()}
     old = {field: reading.columns[field].decode(cell.strip()) for field, cell in stored.items()}
     old = {field: "" if is_placeholder(cell) else cell for field, cell in old.items()}
@@ -122,13 +118,3 @@ def _product(raw: RawProduct, reading: Reading, file: str, mine: bool) -> Produc
         stored_description=stored[Field.DESCRIPTION],
         notices=tuple(raw.notices),
     )
-
-
-def _check_columns(table: Table, selection: Selection) -> None:
-    """Options and attributes can be named too, though they are not columns."""
-    known = {column_key(name): name for name in [*sorted(selection.seen), *table.columns] if name}
-    for name in [*selection.include, *selection.exclude]:
-        if column_key(name) not in known:
-            close = get_close_matches(column_key(name), known, n=3, cutoff=0.4) or list(known)[:10]
-            choices = ", ".join(repr(known[key]) for key in close)
-            raise InputError(f"{table.name} has no column {name!r}. Try {choices}.")

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from difflib import get_close_matches
 from pathlib import Path
 
 from .descriptions.blocks import plain_text
 from .errors import InputError
 from .formats.lines import Lines
+from .formats.rows import no_such_column
 from .formats.text import Source, decoded
 from .tables import TABLE_SUFFIXES, Table, as_table, is_binary, is_json, is_markup, read_table
 
@@ -33,20 +33,15 @@ def headline_table(
     if is_markup(source):
         from .formats.news_feed import NewsFeed  # feedparser is slow to import
 
-        feed = NewsFeed(source)
-        return as_table(source, feed, feed.rows())
+        return as_table(NewsFeed(source))
     if column or sheet or is_binary(source) or source.suffix in TABLE_SUFFIXES:
         return read_table(source, sheet)
     text = decoded(source)
     if not text.head().strip():
         raise InputError(f"{source.name} is empty. Give a file with one headline a line.")
-    header = {
-        cell.strip(' "').lower() for cell in re.split(r"[,;\t|]", text.head().splitlines()[0])
-    }
-    if is_json(text) or header & {"headline", "title"}:
-        return read_table(source)
-    lines = Lines(text)
-    return as_table(source, lines, lines.rows())
+    header = re.split(r"[,;\t|]", text.head().splitlines()[0].lower())
+    is_table = is_json(text) or any(cell.strip(' "') in ("headline", "title") for cell in header)
+    return read_table(source) if is_table else as_table(Lines(text))
 
 
 def find_column(table: Table, asked: str | None, usual: Sequence[str]) -> str | None:
@@ -55,9 +50,7 @@ def find_column(table: Table, asked: str | None, usual: Sequence[str]) -> str | 
     if asked is None:
         return next((name for name in usual if name in known), None)
     if asked.strip().lower() not in known:
-        close = get_close_matches(asked.lower(), known, cutoff=0)
-        choices = ", ".join(repr(known[name]) for name in close)
-        raise InputError(f"{table.name} has no column {asked!r}. Try {choices}.")
+        raise no_such_column(table.name, asked, table.columns)
     return asked.strip().lower()
 
 

@@ -41,11 +41,11 @@ _OPTIONS = {
 }
 
 
-def listed(names: Sequence[str], most: int = 30) -> str:
+def join_names(names: Sequence[str], most: int = 30) -> str:
     """Names for a message, with a count in place of those past the limit."""
     return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" * (len(names) > most))
 
 
 def notice_of(kind: NoticeKind, lead: str, names: Sequence[str]) -> list[Notice]:
     """A notice that lists the names, if there are any."""
-    return [Notice(kind, f"{lead}: {listed(names)}.", tuple(names))] if names else []
+    return [Notice(kind, f"{lead}: {join_names(names)}.", tuple(names))] if names else []

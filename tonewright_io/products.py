@@ -14,7 +14,7 @@ from .descriptions.markup import visible_text
 from .fields import Field
 from .formats.rows import column_key
 from .notices import Notice
-from .sizes import tidy_sizes
+from .sizes import merge_sizes
 
 _PLACEHOLDERS = frozenset(
     "n/a #n/a null - -- – — \\n #ref! #value! #div/0! #name? #num! #null! <na>".split()
@@ -61,10 +61,10 @@ class Selection:
     hidden: Sequence[str] = ()  # columns that are facts only if included
     seen: set[str] = field(default_factory=set, compare=False)  # every name decided on so far
 
-    def wants(self, *names: str, usually: bool) -> bool:
+    def wants(self, *names: str, default: bool) -> bool:
         """Decide for a column, which may go by several names."""
         if not self.include and not self.exclude and not self.hidden:
-            return usually
+            return default
         self.seen.update(names)
         keys = set(map(column_key, names))
 
@@ -72,7 +72,7 @@ class Selection:
             return not keys.isdisjoint(filter(None, map(column_key, columns)))
 
         return not named_in(self.exclude) and (
-            (usually and not named_in(self.hidden)) or named_in(self.include)
+            (default and not named_in(self.hidden)) or named_in(self.include)
         )
 
 
@@ -108,6 +108,6 @@ def tidy_pairs(cells: Iterable[tuple[str, Any]]) -> list[Pair]:
         if set(map(flag_value, found)) == {True, False}:  # variants with and without a logo
             found = ["optional"]
         elif _SIZE.fullmatch(attribute_name(attribute)):
-            found = tidy_sizes(found)
+            found = merge_sizes(found)
         pairs += [(attribute, value) for value in found]
     return pairs

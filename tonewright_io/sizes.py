@@ -31,7 +31,7 @@ def _run_length(places: Sequence[Fraction], step: Fraction) -> int:
     return next((count for count, gap in enumerate(gaps, 1) if gap != step), len(places))
 
 
-def tidy_sizes(sizes: Sequence[str]) -> list[str]:
+def merge_sizes(sizes: Sequence[str]) -> list[str]:
     """Sort each scale's sizes and join their runs.
 
     A range never covers a size that is missing. Numbers join only if they go by halves, since

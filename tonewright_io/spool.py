@@ -48,7 +48,7 @@ class Spool(Generic[T]):
 
 
 @contextmanager
-def scratch_database(schema: str) -> Iterator[sqlite3.Connection]:
+def temporary_database(schema: str) -> Iterator[sqlite3.Connection]:
     """An index in a temporary file, which is deleted when it is closed."""
     try:
         with closing(sqlite3.connect("")) as database:

@@ -1,14 +1,13 @@
 """From a file in any format to rows of cells, each kept as typed."""
 
 import re
-from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from .errors import InputError
 from .formats.delimited import Delimited
 from .formats.json_records import JsonRecords
 from .formats.product_feed import ProductFeed
-from .formats.rows import MOST_COLUMNS, Document, Row, Table
+from .formats.rows import MOST_COLUMNS, Document, Row, Table, first_error
 from .formats.text import Source, Text, decoded
 from .spool import Spool
 
@@ -44,54 +43,49 @@ def read_table(path: str | Path | Source, sheet: str | None = None) -> Table:
     The rows wait in a temporary file, so a table of any length takes little memory.
     """
     source = path if isinstance(path, Source) else Source(path)
+    return as_table(_document(source, sheet))
+
+
+def _document(source: Source, sheet: str | None) -> Document:
     for start, advice in _OTHER_FORMATS.items():
         if source.head.startswith(start):
             raise InputError(f"{source.name} is {advice}.")
     if source.head.startswith(_XLSX):
         from .formats.workbook import Workbook  # these two libraries are slow to import
 
-        book = Workbook(source, sheet)
-        return as_table(source, book, book.rows())
+        return Workbook(source, sheet)
     if sheet is not None:
         raise InputError(f"{source.name} is no workbook, so it has no sheets. Leave out --sheet.")
     if source.head.startswith(_PARQUET):
         from .formats.parquet import Parquet
 
-        parquet = Parquet(source)
-        return as_table(source, parquet, parquet.rows())
+        return Parquet(source)
     if is_markup(source):
-        if b"base.google.com/ns" not in source.head.replace(b"\0", b""):
-            raise InputError(
-                f"{source.name} is HTML, or XML that is no Google product feed. "
-                "Save it as CSV or xlsx."
-            )
-        feed = ProductFeed(source)
-        return as_table(source, feed, feed.rows())
+        if b"base.google.com/ns" in source.head.replace(b"\0", b""):
+            return ProductFeed(source)
+        raise InputError(
+            f"{source.name} is HTML, or XML that is no Google product feed. Save it as CSV or xlsx."
+        )
     text = decoded(source)
     if not text.head().strip():
         raise InputError(f"{source.name} is empty. Give a file with a header and at least one row.")
-    document = JsonRecords(text) if is_json(text) else Delimited(text)
-    return as_table(source, document, document.rows())
+    return JsonRecords(text) if is_json(text) else Delimited(text)
 
 
-def as_table(source: Source, document: Document, rows: Iterable[Row]) -> Table:
-    columns: dict[str, object] = {}
-    filled: set[str] = set()
-
-    def surveyed() -> Iterator[Row]:
-        for row in rows:
-            columns.update(row.cells)
-            filled.update(column for column, cell in row.cells if cell not in ("", None))
-            if len(columns) > MOST_COLUMNS:
-                raise InputError(
-                    f"{source.name}, line {row.line}: more than the limit of {MOST_COLUMNS:,} "
-                    "columns. Give one product a row."
-                )
-            yield row
-
-    spool = Spool(surveyed())
+def as_table(document: Document) -> Table:
+    source = document.source
+    spool, columns, filled = Spool[Row](), dict[str, object](), set[str]()
+    for row in document.rows():
+        spool.extend([row])
+        columns.update(row.cells)
+        filled.update(column for column, cell in row.cells if cell not in ("", None))
+        if len(columns) > MOST_COLUMNS:
+            raise InputError(
+                f"{source.name}, line {row.line}: more than the limit of {MOST_COLUMNS:,} "
+                "columns. Give one product a row."
+            )
     if not spool:
         raise InputError(f"{source.name} has no rows of data. Add at least one below the header.")
     if all(row.error for row in spool):
-        raise InputError(f"No row could be read. {next(iter(spool)).error}")
-    return Table(source, spool, list(columns), document, source.digest(), frozenset(filled))
+        raise InputError(f"No row could be read. {first_error(spool)}")
+    return Table(spool, list(columns), document, source.digest(), frozenset(filled))

@@ -13,10 +13,9 @@ A text is HTML where `catalogue.columns[field].is_html`, and plain text elsewher
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 
-from .atomic import replacing
+from .atomic import atomic_write
 from .catalogue import Catalogue
 from .errors import InputError
 from .fields import Field
@@ -26,10 +25,11 @@ from .formats.rows import Table
 from .notices import Notice, NoticeKind
 from .products import Product
 from .shops.columns import matching
-from .spool import scratch_database
+from .spool import temporary_database
 
 Change = tuple[Product, Mapping[Field, str]]
 RowChange = tuple[Sequence[int], Mapping[str, str]]  # row numbers, and new cells by column name
+Lookup = Callable[[int], Mapping[str, str] | None]
 
 
 def stored_cell(catalogue: Catalogue, product: Product, field: Field, text: str) -> str:
@@ -59,9 +59,9 @@ def write_catalogue(catalogue: Catalogue, output: Path, changes: Iterable[Change
 
 def write_table(table: Table, output: Path, changes: Iterable[RowChange]) -> list[Notice]:
     """The whole table again. Each new cell must have been through `table.document.cell`."""
-    with _indexed(changes) as index, replacing(output) as partial:
+    with _indexed(changes) as (columns, find), atomic_write(output) as partial:
         _check_unchanged(table)
-        notices = table.document.write_back(partial, index.columns, index.cells)
+        notices = table.document.write_back(partial, columns, lambda number: find(number) or {})
         _check_unchanged(table)
     return notices
 
@@ -73,7 +73,7 @@ def write_import_file(
 
     Stock and prices are left out wherever the importer allows it, so that they cannot roll back.
     """
-    table, importer = catalogue.table, catalogue.reading.importer
+    table, importer = catalogue.table, catalogue.importer
     if importer is None:
         raise InputError(f"{table.name} is no shop's export, so it has no import file.")
 
@@ -83,9 +83,9 @@ def write_import_file(
                 yield [number for number in product.import_rows if number not in product.rows], {}
                 yield product.rows, cells
 
-    with _indexed(by_row(), keep_empty=True) as index, replacing(output) as partial:
+    with _indexed(by_row()) as (changed, find), atomic_write(output) as partial:
         own = catalogue.columns[Field.DESCRIPTION]
-        written = [name for name in index.columns if name != own.replaces] or [own.name]
+        written = [name for name in changed if name != own.replaces] or [own.name]
         copied = {*matching(importer.columns, table.columns), *written}
         template = getattr(table.document, "header", None) if importer.keeps_template else None
         columns = column_names(template) if template else [c for c in table.columns if c in copied]
@@ -94,11 +94,9 @@ def write_import_file(
         def rows() -> Iterator[list[str]]:
             # An importer may take an empty cell as an order to erase, so cells keep their values.
             for row in table.rows:
-                if (cells := index.find(row.number)) is not None:
-                    cells = {name: row.as_typed(name) for name in copied} | {
-                        **importer.constants,
-                        **cells,
-                    }
+                if (cells := find(row.number)) is not None:
+                    kept = {name: row.as_typed(name) for name in copied}
+                    cells = {**kept, **importer.constants, **cells}
                     yield [cells.get(name, "") for name in columns]
 
         top = [*template.above, columns, *template.below] if template else [columns]
@@ -117,37 +115,25 @@ def _cells(catalogue: Catalogue, product: Product, texts: Mapping[Field, str]) -
     return cells
 
 
-@dataclass(frozen=True)
-class _Index:
-    columns: list[str]
-    find: Callable[[int], Mapping[str, str] | None]
-
-    def cells(self, number: int) -> Mapping[str, str]:
-        return self.find(number) or {}
-
-
 @contextmanager
-def _indexed(changes: Iterable[RowChange], keep_empty: bool = False) -> Iterator[_Index]:
-    """Changes come in any order, and wait on disk."""
+def _indexed(changes: Iterable[RowChange]) -> Iterator[tuple[list[str], Lookup]]:
+    """The changed columns, and each row's change. Changes come in any order, and wait on disk."""
     columns: dict[str, str] = {}
-    with scratch_database("CREATE TABLE rows (number INTEGER PRIMARY KEY, cells TEXT)") as database:
+    with temporary_database("CREATE TABLE rows (id INTEGER PRIMARY KEY, cells TEXT)") as database:
         for numbers, cells in changes:
-            columns.update(dict.fromkeys(cells, ""))
-            if cells or keep_empty:
-                rows = ((number, json.dumps(cells)) for number in numbers)
-                database.executemany("INSERT OR REPLACE INTO rows VALUES (?, ?)", rows)
+            columns.update(cells)
+            rows = ((number, json.dumps(cells)) for number in numbers)
+            database.executemany("INSERT OR REPLACE INTO rows VALUES (?, ?)", rows)
 
         def find(number: int) -> Mapping[str, str] | None:
-            found = database.execute(
-                "SELECT cells FROM rows WHERE number = ?", (number,)
-            ).fetchone()
+            found = database.execute("SELECT cells FROM rows WHERE id = ?", (number,)).fetchone()
             return json.loads(found[0]) if found else None
 
-        yield _Index(list(columns), find)
+        yield list(columns), find
 
 
 def _check_unchanged(table: Table) -> None:
-    if table.source.digest() != table.digest:
+    if table.document.source.digest() != table.digest:
         raise InputError(
             f"{table.name} changed during the run, so its rows may have moved. "
             "Restore it and pass --resume, or start again."

@@ -13,7 +13,7 @@ from tonewright import read_catalogue
 from tonewright.cli import main
 from tonewright_io.errors import InputError
 from tonewright_io.products import tidy_pairs
-from tonewright_io.sizes import tidy_sizes
+from tonewright_io.sizes import merge_sizes
 from tonewright_io.tables import read_table
 
 EXPECTED = json.loads((CASES / "expected_reads.json").read_text("utf-8"))
@@ -206,13 +206,13 @@ def test_an_unreadable_file_gives_one_message_and_status_2(tmp_path, capsys, con
     ],
 )
 def test_five_consecutive_sizes_become_a_range(sizes, expected):
-    assert tidy_sizes(sizes.split("|")) == expected.split("|")
+    assert merge_sizes(sizes.split("|")) == expected.split("|")
 
 
 @given(st.lists(st.integers(0, 20), unique=True))
 def test_ranges_neither_lose_nor_invent_a_size(halves):
     covered = set()
-    for entry in tidy_sizes([f"{half / 2:g}" for half in halves]):
+    for entry in merge_sizes([f"{half / 2:g}" for half in halves]):
         low, _, high = entry.partition(" to ")
         covered |= set(range(int(float(low) * 2), int(float(high or low) * 2) + 1))
     assert covered == set(halves)
@@ -231,9 +231,9 @@ def test_written_cells_are_read_back_as_typed(tmp_path_factory, rows, delimiter)
 
 
 def test_sizes_read_as_a_shopper_says_them():
-    assert tidy_sizes(["Italian 42", "Italian 40"]) == ["Italian 40", "42"]
-    assert tidy_sizes(["Italian 42", "French 38", "Italian 40"])[1] == "Italian 42"
-    assert tidy_sizes(["O/S", "One Size"]) == ["One Size"]
+    assert merge_sizes(["Italian 42", "Italian 40"]) == ["Italian 40", "42"]
+    assert merge_sizes(["Italian 42", "French 38", "Italian 40"])[1] == "Italian 42"
+    assert merge_sizes(["O/S", "One Size"]) == ["One Size"]
 
 
 def test_one_value_in_two_unicode_spellings_is_one_pair():

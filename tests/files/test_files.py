@@ -19,7 +19,7 @@ from hypothesis import strategies as st
 from benchmarks import stand_in
 from tonewright import read_catalogue
 from tonewright_io.errors import InputError
-from tonewright_io.formats.cell_formats import shown
+from tonewright_io.formats.cell_formats import displayed_text
 from tonewright_io.tables import read_table
 from tonewright_io.write_back import write_table
 
@@ -231,12 +231,12 @@ def test_formulas_with_no_result_are_reported(tmp_path):
     ],
 )
 def test_a_cell_is_read_as_it_is_shown(value, number_format, expected):
-    assert shown(value, number_format) == expected
+    assert displayed_text(value, number_format) == expected
 
 
 @given(st.floats(allow_nan=False) | st.integers(), st.text('0#?.,%/;"\\[]$E+ a_'))
 def test_any_number_format_gives_text(value, number_format):
-    assert isinstance(shown(value, number_format), str)
+    assert isinstance(displayed_text(value, number_format), str)
 
 
 @pytest.mark.parametrize(

@@ -16,7 +16,7 @@ from tonewright import describe_file
 from tonewright.jobs.decisions import read_decisions
 from tonewright.jobs.desk.editing import KEPT_MARKUP, edit_warnings, editable, edited_cell
 from tonewright.studio.desk import DeskServer
-from tonewright.studio.shelf import Shelf
+from tonewright.studio.desk_store import DeskStore
 from tonewright_io.errors import InputError
 from tonewright_io.fields import Field
 
@@ -46,8 +46,8 @@ def bodies(text):
 
 class Page:
     def __init__(self, model, name=None, is_shared=False):
-        self.shelf, self.name = Shelf(Path("desks"), model), name
-        self._server = DeskServer(self.shelf, ["plain", "loud"], is_shared)
+        self.store, self.name = DeskStore(Path("desks"), model), name
+        self._server = DeskServer(self.store, ["plain", "loud"], is_shared)
 
     def __call__(self, action, **request):
         reply = self._server.answer({"action": action, "desk": self.name, **request})
@@ -55,7 +55,7 @@ class Page:
         return json.loads(json.dumps(reply))
 
     def states(self, **request):
-        self.shelf.get(self.name).background.wait()
+        self.store.get(self.name).background.wait()
         return {key: state for key, _, state in self("poll", **request)["desk"]["rows"]}
 
     def download(self, what="import"):

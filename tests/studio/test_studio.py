@@ -17,8 +17,8 @@ from modeling_dhst import structure
 from modeling_styled2t.text_pairs import as_pairs
 from tonewright.studio import views
 from tonewright.studio.headlines import NAMED_FORMS
-from tonewright.studio.typed import as_typed, read_typed
-from tonewright.studio.wording import for_editors
+from tonewright.studio.products import read_typed
+from tonewright.studio.wording import with_control_names
 
 MARKUP = "<img src=x onerror=alert(1)> {{7*7}} ${7*7}"
 expect.set_options(timeout=30_000)
@@ -29,7 +29,8 @@ def test_a_listed_product_is_read_back_as_it_was(pairs):
     if pairs := as_pairs(
         [(" ".join(name.split()), value) for name, value in pairs if name.strip()]
     ):
-        assert read_typed(as_typed(pairs)) == pairs
+        lines = (re.sub(r"[:：\\]", r"\\\g<0>", name) + f": {value}" for name, value in pairs)
+        assert read_typed("\n".join(lines)) == pairs
 
 
 def test_typed_attributes():
@@ -46,7 +47,7 @@ def test_a_named_form_s_example_has_its_structure(name, form):
 def test_a_message_names_controls_and_no_flags():
     message = "It is unclear. Pass --encoding NAME, or leave out --sheet. A well--known mug."
     expected = "It is unclear. Use “Encoding”, or clear “Sheet”. A well--known mug."
-    assert for_editors(message) == expected
+    assert with_control_names(message) == expected
 
 
 def test_the_graph_draws_each_edge_with_or_against_the_plan():

@@ -11,7 +11,7 @@ from tonewright_io.errors import InputError
 from .. import __version__
 from ..jobs import ranks
 from . import describe, export, headline, score, studio, train
-from .terminal import discard, tell
+from .terminal import print_stderr, redirect_to_null
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -40,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return args.run(args)
     except BrokenPipeError:  # as in `tonewright describe … | head`
-        discard(sys.stdout)
+        redirect_to_null(sys.stdout)
         return 141  # as the shell reports for any program whose reader has gone
     except (InputError, OSError) as error:
         _report(f"error: {error}", error)
@@ -53,4 +53,4 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _report(message: str, error: BaseException) -> None:
     notes = getattr(error, "__notes__", [])
     whole = " ".join([f"{message.rstrip('.')}.", *notes]) if notes else message
-    tell(f"tonewright: {whole}")
+    print_stderr(f"tonewright: {whole}")

@@ -2,6 +2,7 @@
 
 import argparse
 from collections.abc import Callable
+from contextlib import closing
 from functools import partial
 from typing import Any
 
@@ -47,7 +48,7 @@ def run_in_terminal(
     """Every argument is passed on as the option of its name. Returns the exit status."""
     options = {name: value for name, value in vars(args).items() if name not in ("run", "file")}
     in_place = args.overwrite and not args.dry_run
-    with Terminal(prints_results=not args.output and not in_place) as terminal:
+    with closing(Terminal(prints_results=not args.output and not in_place)) as terminal:
         summary = job(args.file, listener=terminal, **options)
     if not args.dry_run:
         terminal.message(

@@ -2,20 +2,14 @@
 
 import argparse
 import json
-from pathlib import Path
-
-import yaml
 
 from tonewright_io.errors import InputError
+from tonewright_io.shops.mapping import read_yaml
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
-    add(
-        "outputs",
-        metavar="OUTPUTS",
-        help="results of describe or headline, a table, or a text a line",
-    )
+    add("outputs", metavar="OUTPUTS", help="a run's results, a table, or a text a line")
     add("--gold", metavar="FILE", help="the references, a row each")
     add("--protocol", choices=["e2e"], help="score as the E2E challenge did")
     add("--against", metavar="OUTPUTS", help="a second system, to compare by paired bootstrap")
@@ -24,10 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def read_synonyms(path: str) -> dict[str, list[str]]:
-    try:
-        table = yaml.load(Path(path).read_bytes(), yaml.BaseLoader)  # every value stays text
-    except yaml.YAMLError as error:
-        raise InputError(f"{path} is neither YAML nor JSON: {error}") from error
+    table = read_yaml(path)
     rows = table.values() if isinstance(table, dict) else [None]
     if not all(isinstance(row, list) and all(isinstance(s, str) for s in row) for row in rows):
         raise InputError(f"{path} must map each value to a list, as in `cheap: [low price]`.")

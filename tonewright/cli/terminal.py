@@ -26,17 +26,17 @@ def hide_loading_bars() -> None:
         enable_progress_bars()
 
 
-def discard(stream: TextIO) -> None:
+def redirect_to_null(stream: TextIO) -> None:
     """Send what is still written to a closed pipe nowhere, so that Python can flush it and exit."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
-def tell(message: str) -> None:
+def print_stderr(message: str) -> None:
     """Print to standard error. A run goes on if that is a pipe which nobody reads any more."""
     try:
         print(message, file=sys.stderr, flush=True)
     except BrokenPipeError:
-        discard(sys.stderr)
+        redirect_to_null(sys.stderr)
 
 
 class Terminal(Listener):
@@ -44,10 +44,7 @@ class Terminal(Listener):
         self._write = stdout_writer() if prints_results else None
         self._bar: Any = None
 
-    def __enter__(self) -> "Terminal":
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def close(self) -> None:
         if self._bar is not None:
             self._bar.close()
 
@@ -55,7 +52,7 @@ class Terminal(Listener):
         if ranks.is_first():
             if self._bar is not None:
                 self._bar.clear()
-            tell(printable(text))
+            print_stderr(printable(text))
 
     def notices(self, file: str, notices: Sequence[Notice]) -> None:
         for notice in notices:

@@ -1,7 +1,6 @@
 """An editor's decisions, and the file that keeps them. docs/describing.md gives its format."""
 
 import json
-import os
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
 from enum import StrEnum
@@ -9,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from modeling_styled2t.text_pairs import Pair, as_pairs
+from tonewright_io.atomic import append_json_lines
 from tonewright_io.errors import InputError
 from tonewright_io.fields import Field
 
@@ -92,8 +92,5 @@ def read_decisions(path: Path) -> dict[str, Decision]:
 
 def append_decisions(path: Path, decisions: Iterable[Decision]) -> None:
     """They are on the disk when this returns. A new file gets its header."""
-    with path.open("a", encoding="utf-8", newline="\n") as stream:
-        entries = [*([] if stream.tell() else [_HEADER]), *map(asdict, decisions)]
-        stream.writelines(json.dumps(entry) + "\n" for entry in entries)
-        stream.flush()
-        os.fsync(stream.fileno())
+    is_new = not path.exists() or not path.stat().st_size
+    append_json_lines(path, [*[_HEADER] * is_new, *map(asdict, decisions)])

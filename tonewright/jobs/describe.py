@@ -45,9 +45,8 @@ def describe_file(
 def read_products(table: Table, options: DescribeOptions, mine: bool) -> Catalogue:
     """Decisions are about a product's own facts, so with them, `tasks_of` does the mining."""
     selection = Selection(options.include, options.exclude)
-    return open_catalogue(
-        table, selection, mine and options.facts_from_description, options.mapping
-    )
+    mine &= options.facts_from_description
+    return open_catalogue(table, selection, mine, options.mapping)
 
 
 class DescribeJob(Job):

@@ -89,11 +89,11 @@ def choose_destination(
             raise InputError(f"{flag} needs a file. Pass -o OUT.")
         return Destination(None, report)
     suffix, own = Path(name).suffix.lower(), table.document.suffixes
-    usually = catalogue is not None and suffix == source.suffix.lower()
-    usually &= suffix not in _FOR_RECORDS and (
+    by_default = catalogue is not None and suffix == source.suffix.lower()
+    by_default &= suffix not in _FOR_RECORDS and (
         suffix != ".txt" or bool(catalogue and catalogue.platform)
     )
-    if not options.write_back and (options.results or not usually):
+    if not options.write_back and (options.results or not by_default):
         return Destination(records_output(name), report)
     if suffix not in (*own, source.suffix.lower() or None):
         raise InputError(f"{name}: --write-back keeps the input's format. End it in {own[0]}.")
@@ -132,7 +132,7 @@ def _locked(path: Path) -> Iterator[None]:
 
 
 @contextmanager
-def reserved(to: Destination, options: Options) -> Iterator[None]:
+def lock_outputs(to: Destination, options: Options) -> Iterator[None]:
     """Keep other runs away from this run's files, and refuse to replace one unasked."""
     with ExitStack() as locks:
         for path in filter(None, (to.output, to.report) if ranks.is_first() else ()):

@@ -59,12 +59,12 @@ class Options:
                 object.__setattr__(self, name, [value])
         if self.encoding is not None:
             object.__setattr__(self, "encoding", _codec_name(self.encoding))
-        for name in _FILES:
-            if (
-                isinstance(path := getattr(self, name, None), str | Path)
-                and not Path(path).is_file()
-            ):
+        for name, path in self._files().items():
+            if not path.is_file():
                 raise InputError(f"--{name} {path}: there is no such file. Check the path.")
+
+    def _files(self) -> dict[str, Path]:
+        return {name: Path(path) for name in _FILES if (path := getattr(self, name, None))}
 
     def for_pipeline(self) -> dict[str, Any]:
         names = (option.name for option in fields(self) if option.metadata.get("for_model"))
@@ -73,10 +73,9 @@ class Options:
     def for_resume_file(self) -> dict[str, Any]:
         settings = {name: v for name, v in vars(self).items() if name not in _FREE_ON_RESUME}
         settings["no_guard"] = settings.pop("guard") is False
-        for name in _FILES:
-            if isinstance(path := settings.get(name), str | Path):
-                digest = hashlib.sha256(Path(path).read_bytes()).hexdigest()
-                settings[name] = f"{Path(path).name}, with the hash {digest[:12]}"
+        for name, path in self._files().items():
+            digest = hashlib.sha256(path.read_bytes()).hexdigest()
+            settings[name] = f"{path.name}, with the hash {digest[:12]}"
         return {name: str(v) if isinstance(v, Path) else v for name, v in settings.items()}
 
 

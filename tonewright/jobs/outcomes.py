@@ -24,6 +24,11 @@ class Outcome:
     result: Record  # as the user gets it
     cells: Mapping[Field, str] = field(default_factory=dict)  # a product's new ones, for its file
 
+    @classmethod
+    def from_json(cls, entry: Record) -> "Outcome":
+        cells = {Field(name): text for name, text in entry.get("cells", {}).items()}
+        return cls(Status(entry["status"]), dict(entry["result"]), cells)
+
 
 @dataclass(frozen=True)
 class Summary:

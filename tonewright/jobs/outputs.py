@@ -1,11 +1,9 @@
 """Write result records to a terminal, a pipe or a file, in the format that its extension names."""
 
 import csv
-import io
 import json
 import re
 import sys
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -15,7 +13,8 @@ from typing import Any, TextIO
 
 from tqdm import tqdm
 
-from tonewright_io.atomic import replacing
+from tonewright_io.atomic import atomic_write
+from tonewright_io.formats.new_table import write_workbook
 from tonewright_io.formats.rows import as_text_cell
 
 from .outcomes import Record
@@ -82,26 +81,12 @@ def _json(path: Path, rows: Iterable[Record]) -> None:
 
 
 def _xlsx(path: Path, rows: Iterable[Record]) -> None:
-    from xlsxwriter import Workbook
-    from xlsxwriter.exceptions import FileCreateError
-
-    packed = io.BytesIO()  # so that a full disk leaves no half-closed archive behind
-    with tempfile.TemporaryDirectory() as scratch:
-        book = Workbook(packed, {"constant_memory": True, "tmpdir": scratch})
-        sheet = book.add_worksheet("results")
-        for line, row in enumerate(rows, 1):
-            if line == 1:
-                sheet.write_row(0, 0, header := list(row))
-            for place, name in enumerate(header):
-                if isinstance(value := row.get(name), bool | int | float):
-                    sheet.write(line, place, value)
-                else:  # text, and no formula, whatever it begins with
-                    sheet.write_string(line, place, _cell(name, value))
-        try:
-            book.close()
-        except FileCreateError as error:
-            raise error.args[0] from None  # the OSError that it wraps
-    path.write_bytes(packed.getbuffer())
+    header = list(next(iter(rows), ()))
+    lines = (
+        [v if isinstance(v := row.get(name), int | float) else _cell(name, v) for name in header]
+        for row in rows
+    )
+    write_workbook(path, chain([header], lines), "results")
 
 
 def _parquet(path: Path, rows: Iterable[Record]) -> None:
@@ -114,11 +99,10 @@ def _parquet(path: Path, rows: Iterable[Record]) -> None:
     phrase = pa.struct(dict.fromkeys(("for", "phrase", "source"), pa.string()))
     types |= {"details": pa.list_(texts), "added": pa.list_(phrase)}
     types |= {"coverage": pa.float64(), "score": pa.float64()}
-    first = list(islice(rest := iter(rows), 1))
-    schema = pa.schema({name: types.get(name, pa.string()) for row in first for name in row})
+    schema = pa.schema({name: types.get(name, pa.string()) for name in next(iter(rows), ())})
     typed = (
         {name: v if name in types or v is None else _cell(name, v) for name, v in row.items()}
-        for row in chain(first, rest)
+        for row in rows
     )
     with pq.ParquetWriter(path, schema) as writer:
         while group := list(islice(typed, _ROW_GROUP)):
@@ -158,10 +142,11 @@ def row_writer(output: Path) -> Iterator[Write]:
 
 
 def write_records(output: Path, rows: Iterable[Record]) -> None:
+    """`rows` is read more than once, so it must not be an iterator."""
     if is_streamed(output):
         with row_writer(output) as write:
             for row in rows:
                 write(row)
     else:
-        with replacing(output) as partial_file:
+        with atomic_write(output) as partial_file:
             _WHOLE[output.suffix.lower()](partial_file, rows)

@@ -11,10 +11,10 @@ from modeling_styled2t.text_pairs import Pair
 from tonewright_io.catalogue import Catalogue
 from tonewright_io.descriptions.blocks import plain_lines
 from tonewright_io.descriptions.markup import as_html
-from tonewright_io.descriptions.refresh import Mode, listing_cell, needs_paragraph, refresh
+from tonewright_io.descriptions.refresh import listing_cell, needs_paragraph, refresh
 from tonewright_io.errors import InputError
 from tonewright_io.fields import Field
-from tonewright_io.notices import Notice, NoticeKind, listed
+from tonewright_io.notices import Notice, NoticeKind, join_names
 from tonewright_io.write_back import stored_cell
 
 from .options import DescribeOptions
@@ -43,8 +43,8 @@ class TextWriter:
         self._fields = options.text_fields()
         self.notices = list(catalogue.notices)
         if writes_back and (lacking := [f for f in self._fields if f not in catalogue.columns]):
-            names = tuple(map(flag_name, lacking))
-            message = f"Not written, as {catalogue.platform} has no column for it: {listed(names)}."
+            names, shop = tuple(map(flag_name, lacking)), catalogue.platform
+            message = f"Not written, as {shop} has no column for it: {join_names(names)}."
             self.notices.append(Notice(NoticeKind.NO_COLUMN_FOR_FIELD, message, names))
             self._fields = [field for field in self._fields if field not in lacking]
             if not self._fields:
@@ -82,12 +82,8 @@ class TextWriter:
         fields, options = self._open_fields(task), self._options
         if task.error or not fields:
             return False
-        if (
-            fields != [Field.DESCRIPTION]
-            or not self.writes_back
-            or options.ban
-            or options.max_chars
-        ):
+        only_joins = fields == [Field.DESCRIPTION] and self.writes_back
+        if not only_joins or options.ban or options.max_chars:
             return True
         return needs_paragraph(task.old[Field.DESCRIPTION], task.pairs, options.mode())
 
@@ -134,17 +130,15 @@ class TextWriter:
 
     def _description(self, task: Task, row: Record, field: Field) -> tuple[str, list[str]]:
         old, pairs, options = task.old[field], task.pairs, self._options
-        listing, is_html = (
-            (row["paragraph"], row["details"]),
-            self._catalogue.columns[field].is_html,
-        )
+        listing = row["paragraph"], row["details"]
+        is_html = self._catalogue.columns[field].is_html
         if not old and (options.max_chars or options.layout == "paragraph"):
             return listing_cell(*listing, is_html), []
         if row["coverage"] < 1:  # what a ban or a length limit left out must stay out
             pairs = [p for p, at in zip(pairs, mentions(row["text"], pairs), strict=True) if at]
         new = refresh(old, pairs, *listing, options.mode(), is_html)
         warnings = []
-        if new.lost and options.mode() is Mode.REPLACE:
+        if new.lost:
             lost = "; ".join(shorten(text, _LONGEST_QUOTE, placeholder="…") for text in new.lost)
             warnings.append(f"drops from the old description: {lost}")
         if new.repeated_labels:

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 from modeling_styled2t.text_mentions import mentions
-from tonewright_io.atomic import replacing
+from tonewright_io.atomic import atomic_write
 from tonewright_io.fields import Field
 from tonewright_io.notices import Notice
 
@@ -77,7 +77,7 @@ def write_report(path: Path, name: str, notices: Sequence[Notice], entries: Entr
     sections = {
         key: f"{title} ({counts[key]:,})" for key, title in _SECTIONS.items() if counts[key]
     }
-    with replacing(path) as partial, partial.open("w", encoding="utf-8", errors="replace") as page:
+    with atomic_write(path) as part, part.open("w", encoding="utf-8", errors="replace") as page:
         page.write(_HEAD.format(title=escape(f"Review of {Path(name).name}"), style=_STYLE))
         links = (f'<a class="{key}" href="#{key}">{title}</a>' for key, title in sections.items())
         page.write(f"<nav>{''.join(links)}</nav>\n")

@@ -1,38 +1,23 @@
 """The resume file: a header that says what the run is, then a line for each finished row."""
 
 import json
-import os
-from collections.abc import Iterable, Iterator
-from dataclasses import asdict, dataclass
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from tonewright_io.atomic import append_json_lines
 from tonewright_io.errors import InputError
-from tonewright_io.fields import Field
 
-from .outcomes import Outcome, Status
+from .. import __version__
+from .outcomes import Outcome
 
 FORMAT_VERSION = 1
 _AFRESH = "or pass --overwrite in place of --resume to start again"
 
 
-@dataclass(frozen=True)
-class Identity:
-    """What must stay the same when a run is resumed, except that `version` may be a later one."""
-
-    version: str
-    input_sha256: str
-    model_sha256: str
-    settings: dict[str, Any]
-
-
 def resume_path(output: Path) -> Path:
     return output.with_name(f"{output.name}.resume")
-
-
-def _line(value: object) -> bytes:
-    return json.dumps(value).encode() + b"\n"
 
 
 def _parsed(line: bytes) -> Any:
@@ -45,9 +30,7 @@ def _parsed(line: bytes) -> Any:
 
 def _outcome(line: bytes) -> Outcome | None:
     try:
-        entry = _parsed(line)
-        cells = {Field(name): text for name, text in dict(entry).get("cells", {}).items()}
-        return Outcome(Status(entry["status"]), dict(entry["result"]), cells)
+        return Outcome.from_json(dict(_parsed(line)))
     except (TypeError, KeyError, ValueError):
         return None
 
@@ -55,9 +38,10 @@ def _outcome(line: bytes) -> Outcome | None:
 class ResumeFile:
     """The outcomes so far, in input order. Nothing is written before `open`."""
 
-    def __init__(self, output: Path, identity: Identity) -> None:
+    def __init__(self, output: Path, identity: Mapping[str, Any]) -> None:
+        """`identity` has the `settings`, `input_sha256` and `model_sha256`, which must stay."""
         self.output, self.path = output, resume_path(output)
-        self._header = {"format_version": FORMAT_VERSION, **asdict(identity)}
+        self._header = {"format_version": FORMAT_VERSION, "version": __version__, **identity}
         self._count = self._size = 0
 
     def resume(self) -> None:
@@ -81,7 +65,7 @@ class ResumeFile:
                 self._count, self._size = self._count + 1, self._size + len(line)
 
     def _check(self, old: Any) -> None:
-        new = json.loads(_line(self._header))
+        new = json.loads(json.dumps(self._header))
         readable = isinstance(old, dict) and isinstance(old.get("settings"), dict)
         if not readable or old.get("format_version") != FORMAT_VERSION:
             raise InputError(
@@ -109,20 +93,11 @@ class ResumeFile:
         with self.path.open("ab") as stream:
             stream.truncate(self._size)
         if not self._size:
-            self._append([_line(self._header)])
+            append_json_lines(self.path, [self._header])
 
-    def extend(self, outcomes: Iterable[Outcome]) -> None:
-        lines = [
-            _line({name: part for name, part in vars(done).items() if part}) for done in outcomes
-        ]
-        self._append(lines)
-        self._count += len(lines)
-
-    def _append(self, lines: list[bytes]) -> None:
-        with self.path.open("ab") as stream:
-            stream.writelines(lines)
-            stream.flush()
-            os.fsync(stream.fileno())
+    def extend(self, outcomes: Sequence[Outcome]) -> None:
+        append_json_lines(self.path, ({k: v for k, v in vars(o).items() if v} for o in outcomes))
+        self._count += len(outcomes)
 
     def __len__(self) -> int:
         return self._count

@@ -4,13 +4,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
-from tonewright_io.headlines import (
-    Headline,
-    headline_column,
-    headline_table,
-    summary_column,
-    table_headlines,
-)
+from tonewright_io import headlines
+from tonewright_io.headlines import Headline
 from tonewright_io.notices import Notice
 from tonewright_io.spool import Spool
 from tonewright_io.tables import Table
@@ -20,7 +15,7 @@ from ..loading import open_pipeline
 from .destination import Destination, choose_destination, records_output
 from .options import RewriteOptions
 from .outcomes import Listener, Outcome, Record, Status, Summary
-from .runner import Job, Model, dry_run, give_records, open_source, run_job
+from .runner import Job, Model, dry_run, emit_records, open_source, run_job
 
 
 def rewrite_file(
@@ -32,7 +27,7 @@ def rewrite_file(
 ) -> Summary:
     """`tonewright headline`, from Python. `options` are the fields of `RewriteOptions`."""
     chosen, listener = RewriteOptions(**options), listener or Listener()
-    table = headline_table(open_source(path, chosen), chosen.column, chosen.sheet)
+    table = headlines.headline_table(open_source(path, chosen), chosen.column, chosen.sheet)
     to = choose_destination(path, output, chosen, table)
     job = RewriteJob(table, chosen, to.write_back)
     if chosen.dry_run:
@@ -50,19 +45,19 @@ def list_structures(output: str | Path | None, listener: Listener, **options: An
     chosen, to = RewriteOptions(**options), Destination(records_output(output))
     with listener.loading():
         structures = open_pipeline(chosen.model, chosen.engine, "dhst").structures()
-    give_records(structures, chosen, to, listener)
+    emit_records(structures, chosen, to, listener)
 
 
 class RewriteJob(Job):
     model_type, unit, chunk = "dhst", "headline", 64
 
     def __init__(self, table: Table, options: RewriteOptions, writes_back: bool) -> None:
-        name = headline_column(table, options.column)
+        name = headlines.headline_column(table, options.column)
         summaries = None
         if options.summary is not False:
-            summaries = summary_column(table, options.summary, name)
+            summaries = headlines.summary_column(table, options.summary, name)
         self.table, self.notices = table, table.notices
-        self.items = Spool(table_headlines(table, name, summaries))
+        self.items = Spool(headlines.table_headlines(table, name, summaries))
         self._column, self._writes_back = table.column(name) or name, writes_back
 
     def generate(self, model: Model, items: list[Headline]) -> list[Record]:
@@ -79,9 +74,6 @@ class RewriteJob(Job):
         except ValueError as error:
             return Outcome(Status.FAILED, row | {"warnings": [f"not written: {error}."]})
         return Outcome(Status.WRITTEN if row["changed"] else Status.KEPT, row)
-
-    def restore(self, item: Headline, saved: Outcome) -> Outcome:
-        return saved
 
     def write_back(self, output: Path, done: Iterable[tuple[Headline, Outcome]]) -> list[Notice]:
         changes = (

@@ -15,16 +15,15 @@ from tonewright_io.notices import Notice
 from tonewright_io.spool import Spool
 from tonewright_io.tables import Table
 
-from .. import __version__
 from ..checkpoints.folders import model_digest
 from ..loading import open_pipeline
 from . import ranks
-from .destination import Destination, reserved
+from .destination import Destination, lock_outputs
 from .options import Options
 from .outcomes import Listener, Outcome, Record, Status, Summary
 from .outputs import is_streamed, row_writer, write_records
 from .report import write_report
-from .resume import Identity, ResumeFile
+from .resume import ResumeFile
 
 Model = Callable[[list[Any]], list[Record]]
 """A pipeline, with the run's options filled in."""
@@ -49,9 +48,9 @@ class Job(ABC):
     def finish(self, item: Any, generated: Record) -> Outcome:
         """The rest. The first rank does it for every item, in order."""
 
-    @abstractmethod
     def restore(self, item: Any, saved: Outcome) -> Outcome:
         """In place of `finish`, for an item that a stopped run had done."""
+        return saved
 
     @abstractmethod
     def write_back(self, output: Path, done: Iterable[tuple[Any, Outcome]]) -> list[Notice]:
@@ -82,20 +81,19 @@ def dry_run(
     """Give what was read, and load no model."""
     if not ranks.is_first():
         return Summary()
-    results, failed = Spool(records), 0
+    results, errors = Spool(records), [item.error for item in job.items if item.error]
     listener.notices(job.table.name, job.notices)
-    give_records(results, options, to, listener)
-    for error in filter(None, (item.error for item in job.items)):
-        failed += 1
+    emit_records(results, options, to, listener)
+    for error in errors:
         listener.message(error)
-    return Summary(failed=failed, results=results, notices=tuple(job.notices))
+    return Summary(results, tuple(job.notices), failed=len(errors))
 
 
-def give_records(
+def emit_records(
     records: Iterable[Record], options: Options, to: Destination, listener: Listener
 ) -> None:
     if to.output:
-        with reserved(to, options):
+        with lock_outputs(to, options):
             write_records(to.output, records)
     for record in records:
         listener.result(record)
@@ -103,7 +101,7 @@ def give_records(
 
 def run_job(job: Job, options: Options, to: Destination, listener: Listener) -> Summary:
     listener.notices(job.table.name, job.notices)
-    with reserved(to, options):
+    with lock_outputs(to, options):
         saved = _resume_file(job, options, to, listener) if ranks.is_first() else None
         model = open_model(job.model_type, options, listener)
         done: Done = Spool() if saved is None else saved
@@ -116,7 +114,8 @@ def run_job(job: Job, options: Options, to: Destination, listener: Listener) -> 
             if saved is not None:
                 saved.open()
             outcomes, counts = _collect(job, _outcomes(job, chunks, done, listener), to, listener)
-            notices = _deliver(job, outcomes, to)
+            results = Spool(outcome.result for outcome in outcomes)
+            notices = _deliver(job, outcomes, results, to)
         except (OSError, KeyboardInterrupt) as error:
             if saved is not None:
                 kept = f"{len(saved)} of {len(job.items)} rows are kept in {saved.path}."
@@ -125,7 +124,6 @@ def run_job(job: Job, options: Options, to: Destination, listener: Listener) -> 
         if saved is not None:
             saved.path.unlink()
     listener.notices(str(to.output), notices)
-    results = Spool(outcome.result for outcome in outcomes)
     return Summary(results, (*job.notices, *notices), **counts)
 
 
@@ -135,8 +133,8 @@ def _resume_file(
     if to.output is None:
         return None
     settings = options.for_resume_file() | {"write_back": to.write_back}
-    identity = Identity(__version__, job.table.digest, model_digest(options.model), settings)
-    saved = ResumeFile(to.output, identity)
+    digests = {"input_sha256": job.table.digest, "model_sha256": model_digest(options.model)}
+    saved = ResumeFile(to.output, {**digests, "settings": settings})
     if options.resume:
         saved.resume()
         listener.message(f"resuming after {len(saved)} of {len(job.items)} rows")
@@ -185,16 +183,13 @@ def _collect(
     return collected, counts
 
 
-def _deliver(job: Job, outcomes: Spool[Outcome], to: Destination) -> list[Notice]:
+def _deliver(job: Job, done: Spool[Outcome], rows: Spool[Record], to: Destination) -> list[Notice]:
     """The output comes last: once it has replaced the input, the run cannot be resumed."""
-
-    def entries() -> Iterator[tuple[Any, Outcome]]:
-        return zip(job.items, outcomes, strict=True)
-
+    entries = partial(zip, job.items, done, strict=True)
     if to.report:
         write_report(to.report, job.table.name, job.notices, entries)
     if to.output and to.write_back:
         return job.write_back(to.output, entries())
     if to.output and not is_streamed(to.output):
-        write_records(to.output, (outcome.result for outcome in outcomes))
+        write_records(to.output, rows)
     return []

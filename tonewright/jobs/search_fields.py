@@ -13,6 +13,7 @@ from modeling_styled2t.listing_facts import is_qualified, standard_facts
 from modeling_styled2t.text_mentions import occurrences
 from modeling_styled2t.text_pairs import Pair, flag_of, is_kind, is_maker, is_title
 from modeling_styled2t.text_sentences import closed, sentences
+from tonewright_io.descriptions.mining import title_of
 from tonewright_io.fields import Field
 
 from .keywords import is_true_of
@@ -57,7 +58,7 @@ def _pieces(result: Record, keywords: Sequence[str], ban: Sequence[str]) -> _Pie
     for fact in facts:
         values.setdefault(fact.pair[0], []).append(fact.pair[1])
     single = {name: v[0] for name, v in values.items() if len(v) == 1 and is_allowed(v[0])}
-    title = next((value for name, value in pairs if is_title(name)), "")
+    title = title_of(pairs)
     kinds = [value for name, value in pairs if is_kind(name) and not is_qualified(value)]
     names = _names(title) if title else []
     names += kinds if len(kinds) == 1 and not is_qualified(title) else []
@@ -69,9 +70,8 @@ def _pieces(result: Record, keywords: Sequence[str], ban: Sequence[str]) -> _Pie
         if sentence.startswith(labels):  # running text goes on with its details, prices too
             break
         prose.append(sentence)
-    others = [
-        p for p in pairs if not (is_title(p[0]) or is_maker(p[0]) or _GOES_STALE.search(p[0]))
-    ]
+    own = [p for p in pairs if not (is_title(p[0]) or is_maker(p[0]) or _GOES_STALE.search(p[0]))]
+    distinctions = details_of([pair for pair in own if flag_of(pair) is None])
     return _Pieces(
         list(filter(is_allowed, names)),
         single.get("brand", ""),
@@ -79,11 +79,7 @@ def _pieces(result: Record, keywords: Sequence[str], ban: Sequence[str]) -> _Pie
         list(filter(is_allowed, lines)),
         list(filter(None, prose)),
         next((word for word in keywords if is_true_of(word, pairs) and is_allowed(word)), ""),
-        [
-            d
-            for d in details_of([p for p in others if flag_of(p) is None])
-            if is_allowed(" ".join(d))
-        ],
+        [detail for detail in distinctions if is_allowed(" ".join(detail))],
     )
 
 
@@ -102,9 +98,9 @@ def _seo_titles(pieces: _Pieces, limit: int) -> Iterator[str]:
     facts = [
         v if v in pieces.values else f"{label} {v}".strip() for label, v in pieces.distinctions
     ]
-    for musts in [[], *([fact] for fact in facts)]:
+    for required in [[], *([fact] for fact in facts)]:
         for name in pieces.names:
-            extras, brand = list(musts), ""
+            extras, brand = list(required), ""
             for extra in filter(None, [keyword, pieces.brand, *pieces.values]):
                 if occurrences(title(name, extras, brand), extra) or len(extras) > 2:
                     continue
@@ -122,9 +118,9 @@ def _descriptions(pieces: _Pieces, limit: int, fill: bool) -> Iterator[str]:
     for name in pieces.names:
         with_brand = pieces.brand and not occurrences(name, pieces.brand)
         openings += [closed(f"{name} from {pieces.brand}")] * bool(with_brand) + [closed(name)]
-    for musts in [[], *([running_text("", [detail])] for detail in pieces.distinctions)]:
+    for required in [[], *([running_text("", [detail])] for detail in pieces.distinctions)]:
         for opening in openings:
-            text = " ".join([opening, *musts])
+            text = " ".join([opening, *required])
             if fill and pieces.keyword and not occurrences(text, pieces.keyword):
                 led = f"{_capitalised(pieces.keyword)}. {text}"
                 text = led if len(led) <= limit else text

@@ -6,10 +6,10 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 
-from modeling_styled2t.text_pairs import Pair, is_title
+from modeling_styled2t.text_pairs import Pair
 from tonewright_io.catalogue import Catalogue
+from tonewright_io.descriptions import mining
 from tonewright_io.descriptions.blocks import plain_lines
-from tonewright_io.descriptions.mining import mine_facts
 from tonewright_io.fields import Field
 from tonewright_io.products import Product
 
@@ -47,7 +47,7 @@ class Task:
         if not options.facts_from_description or self.error:
             return self
         own = self.product.pairs
-        return replace(self, pairs=[*own, *mine_facts(self.old[Field.DESCRIPTION], own)])
+        return replace(self, pairs=[*own, *mining.mine_facts(self.old[Field.DESCRIPTION], own)])
 
     @property
     def id(self) -> str:
@@ -86,7 +86,7 @@ def _read_alike(cell: str, *others: str | None) -> bool:
 
 
 def title_of(product: Product) -> str:
-    return next((value for name, value in product.pairs if is_title(name)), product.id)
+    return mining.title_of(product.pairs) or product.id
 
 
 def product_keys(catalogue: Catalogue) -> Iterator[str]:

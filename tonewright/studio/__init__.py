@@ -10,7 +10,7 @@ import gradio as gr
 from ..checkpoints.folders import by_model_type
 from ..loading import open_pipeline
 from . import desk, headlines, products
-from .events import SharedPipeline
+from .events import LockedPipeline
 
 _STARTERS = {"styled2t": "copy-en", "dhst": "headline-en"}
 _CACHE_SECONDS = 3600, 24 * 3600  # how often uploads and downloads are deleted, and at what age
@@ -23,18 +23,18 @@ def build(models: Sequence[str] = (), folder: Path | None = None) -> gr.Blocks:
     is shown only their own.
     """
     names = _STARTERS | by_model_type(models)
-    copy = SharedPipeline(open_pipeline(names["styled2t"], "fast"))
+    copy = LockedPipeline(open_pipeline(names["styled2t"], "fast"))
     with gr.Blocks(
         title="Tonewright studio", analytics_enabled=False, delete_cache=_CACHE_SECONDS
     ) as page:
         gr.HTML("<h1>Tonewright studio</h1>")
         with gr.Tabs() as tabs:
             with gr.Tab("One product"):
-                products.lay_out(copy)
+                products.build_tab(copy)
             with gr.Tab("Catalogue", id="desk"):
-                desk.lay_out(copy, folder or Path(tempfile.mkdtemp()), is_shared=folder is None)
+                desk.build_tab(copy, folder or Path(tempfile.mkdtemp()), is_shared=folder is None)
             with gr.Tab("Headlines"):
-                headlines.lay_out(open_pipeline(names["dhst"], "fast"))
+                headlines.build_tab(open_pipeline(names["dhst"], "fast"))
         page.load(_first_tab, outputs=tabs, api_visibility="private")
     return page
 

@@ -18,9 +18,9 @@ from ..jobs.desk.editing import edited_cell
 from ..jobs.desk.entries import State
 from ..jobs.desk.review import Desk
 from ..jobs.highlighting import LEGEND
+from .desk_store import DeskStore
 from .desk_views import desk_view
-from .shelf import Shelf
-from .wording import for_editors
+from .wording import with_control_names
 
 Request = Mapping[str, Any]
 # What the page may set. Options that name a file on this machine are not among them.
@@ -49,35 +49,35 @@ def _products(count: int) -> str:
 
 
 class DeskServer:
-    def __init__(self, shelf: Shelf, voices: Sequence[str], is_shared: bool) -> None:
-        self._shelf, self._voices, self._is_shared = shelf, list(voices), is_shared
+    def __init__(self, store: DeskStore, voices: Sequence[str], is_shared: bool) -> None:
+        self._store, self._voices, self._is_shared = store, list(voices), is_shared
 
     def answer(self, request: Request) -> dict[str, Any]:
         """Do the request's `action`, and return all that the page then shows."""
         try:
-            name = self._on_shelf(request)
+            name = self._manage_desks(request)
             if name:
-                return {"voices": self._voices, **self._on_desk(self._shelf.get(name), request)}
+                return {"voices": self._voices, **self._on_desk(self._store.get(name), request)}
             known = request.get("known", ())
-            saved = [d for d in self._shelf.saved() if not self._is_shared or d[0] in known]
+            saved = [d for d in self._store.saved() if not self._is_shared or d[0] in known]
             return {"voices": self._voices, "saved": saved, "desk": None}
         except (ValueError, OSError) as error:
             message = getattr(error, "strerror", None) or str(error)
             if "path" in request:
                 message = message.replace(request["path"], Path(request["path"]).name)
-            return {"error": for_editors(message)}
+            return {"error": with_control_names(message)}
 
-    def _on_shelf(self, request: Request) -> str | None:
+    def _manage_desks(self, request: Request) -> str | None:
         """Returns the name of the desk that is open afterwards."""
         action, name, options = request["action"], request.get("desk"), request.get("options", {})
         mapping = options.get("mapping") or ""
         if action == "upload":
-            return self._shelf.add(_uploaded(request), _options(options), mapping)
+            return self._store.add(_uploaded(request), _options(options), mapping)
         if name and action in ("options", "export"):
             export = _uploaded(request) if action == "export" else None
-            self._shelf.change(name, _options(options), mapping, export)
+            self._store.change(name, _options(options), mapping, export)
         if name and action == "delete":
-            self._shelf.delete(name)
+            self._store.delete(name)
             return None
         return name
 
@@ -164,13 +164,13 @@ def _files(desk: Desk, request: Request) -> dict[str, Any]:
             path = Path(scratch, f"{export.stem}-{'new' if whole else 'import'}{export.suffix}")
             count, notices = desk.write_approved(path, whole)
             said = f"{path.name} has new texts for {_products(count)}."
-            said = " ".join([said, *(for_editors(notice.message) for notice in notices)])
+            said = " ".join([said, *(with_control_names(notice.message) for notice in notices)])
         content = base64.b64encode(path.read_bytes()).decode()
     return {"said": said, "download": {"name": path.name, "base64": content}}
 
 
-def lay_out(pipeline: Any, folder: Path, is_shared: bool) -> None:
-    server = DeskServer(Shelf(folder, pipeline), pipeline.processor.styles, is_shared)
+def build_tab(pipeline: Any, folder: Path, is_shared: bool) -> None:
+    server = DeskServer(DeskStore(folder, pipeline), pipeline.processor.styles, is_shared)
 
     def answer(request: Request) -> dict[str, Any]:
         return server.answer(request)

@@ -12,7 +12,7 @@ from ..jobs.desk.entries import Entry
 from ..jobs.desk.review import Desk
 from ..jobs.highlighting import marked_description
 from ..jobs.tasks import title_of
-from .wording import for_editors
+from .wording import with_control_names
 
 PAGE = 50  # products
 _LABELS = {
@@ -25,7 +25,7 @@ _LABELS = {
 
 def _text_view(desk: Desk, entry: Entry, field: Field) -> dict[str, Any]:
     old, new = entry.task.product.old[field], entry.cells.get(field)
-    pairs = entry.draft.outcome.result["pairs"] if entry.draft else entry.task.pairs
+    pairs = entry.result.get("pairs", entry.task.pairs)
     is_html, cell = desk.catalogue.columns[field].is_html, new or old
 
     def shown(text: str, *marks: Any) -> str:
@@ -59,7 +59,7 @@ def _product_view(desk: Desk, key: str) -> dict[str, Any]:
         "facts": [[name, " · ".join(values)] for name, values in facts.items()],
         "texts": [_text_view(desk, entry, f) for f in fields if f in desk.catalogue.columns],
         "added": entry.added,
-        "warnings": list(map(for_editors, desk.warnings(key))),
+        "warnings": list(map(with_control_names, desk.warnings(key))),
     }
 
 
@@ -74,7 +74,7 @@ def desk_view(desk: Desk, keys: list[str], key: str | None) -> dict[str, Any]:
         "platform": catalogue.platform,
         "has_import_file": catalogue.has_import_file,
         "options": {**desk.settings.options, "mapping": desk.settings.mapping},
-        "notices": [for_editors(notice.message) for notice in desk.notices],
+        "notices": [with_control_names(notice.message) for notice in desk.notices],
         "counts": Counter(entry.state for entry in desk.entries.values()),
         "progress": asdict(desk.background.progress),
         "first": first,

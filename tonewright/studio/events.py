@@ -8,10 +8,10 @@ from typing import Any
 
 import gradio as gr
 
-from .wording import for_editors
+from .wording import with_control_names
 
 
-class SharedPipeline:
+class LockedPipeline:
     """A pipeline is not for several threads, and the desk writes in one of its own."""
 
     def __init__(self, pipeline: Any) -> None:
@@ -25,7 +25,7 @@ class SharedPipeline:
 
 def on(
     triggers: Sequence[Any], work: Callable[..., Any], inputs: Sequence[Any], outputs: Sequence[Any]
-) -> list[Any]:
+) -> None:
     """One call runs at a time, and bad input is shown."""
 
     @wraps(work)
@@ -33,8 +33,9 @@ def on(
         try:
             return work(*values)
         except ValueError as error:
-            message = escape(for_editors(error))  # Gradio reads it as HTML
+            message = escape(with_control_names(error))  # Gradio reads it as HTML
             raise gr.Error(message, duration=None, print_exception=False) from error
 
     how = {"concurrency_id": "models", "api_visibility": "private", "trigger_mode": "always_last"}
-    return [trigger(guarded, inputs, outputs, **how) for trigger in triggers]
+    for trigger in triggers:
+        trigger(guarded, inputs, outputs, **how)

@@ -26,7 +26,7 @@ NAMED_FORMS = {
 }
 
 
-def lay_out(pipeline: Any) -> None:
+def build_tab(pipeline: Any) -> None:
     scores = {row["structure"]: row["score"] for row in pipeline.structures()}
 
     def rewrite(source: str, summary: str, structure: str, gamma: float, case: str) -> str:

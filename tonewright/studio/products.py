@@ -1,5 +1,6 @@
 """The studio's tab for one product: its text in several voices, and its plan."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
@@ -7,12 +8,12 @@ from typing import Any
 
 import gradio as gr
 
-from modeling_styled2t.text_pairs import Pair
+from modeling_styled2t.text_pairs import Pair, as_pairs
 
 from . import views
 from .events import on
-from .typed import read_typed
 
+_LINE = re.compile(r"((?:\\.|[^:：\t\\])+)[:：\t](.*)")  # a tab, as pasted from a spreadsheet
 _EXAMPLE = """title: Ridge Kettle
 brand: Hollin & Vane
 material: stainless steel
@@ -23,13 +24,28 @@ dishwasher safe: no"""
 
 
 @dataclass(frozen=True)
-class _Shown:
+class _PageState:
     """What is on the page. Until an editor changes the plan, each voice has its own."""
 
     pairs: tuple[Pair, ...] = ()
     plan: tuple[int, ...] = ()
     edited: bool = False
     take: int = 0
+
+
+def read_typed(text: str) -> list[Pair]:
+    """One `name: value` a line. A backslash keeps a colon in a name."""
+    pairs = []
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
+        found = _LINE.fullmatch(line)
+        if line and not (found and found[2].strip()):
+            raise ValueError(
+                f"Line {number}, {line!r}, needs a name and a value, as in color: blue"
+            )
+        pairs += [(re.sub(r"\\(.)", r"\1", found[1]), found[2])] if found else []
+    if not pairs:
+        raise ValueError("Type some attributes first, as in color: blue")
+    return as_pairs(pairs)
 
 
 def same_facts(old: Sequence[Pair], new: Sequence[Pair]) -> dict[int, int]:
@@ -42,44 +58,46 @@ def same_facts(old: Sequence[Pair], new: Sequence[Pair]) -> dict[int, int]:
     return places
 
 
-def _updated(shown: _Shown, typed: str, picked: int | None) -> tuple[_Shown, int | None]:
+def _updated(state: _PageState, typed: str, picked: int | None) -> tuple[_PageState, int | None]:
     """With the attributes as they are now typed, and what is left of the plan."""
     pairs = tuple(read_typed(typed))
-    places = same_facts(shown.pairs, pairs)
-    plan = tuple(dict.fromkeys(places[at] for at in shown.plan if at in places))
-    updated = replace(shown, pairs=pairs, plan=plan, edited=shown.edited and bool(plan))
+    places = same_facts(state.pairs, pairs)
+    plan = tuple(dict.fromkeys(places[at] for at in state.plan if at in places))
+    updated = replace(state, pairs=pairs, plan=plan, edited=state.edited and bool(plan))
     return updated, None if picked is None else places.get(picked)
 
 
-def _moved(shown: _Shown, picked: int | None, step: int) -> _Shown:
+def _moved(state: _PageState, picked: int | None, step: int) -> _PageState:
     """A fact that is moved up from the details joins the end of the plan."""
     if picked is None:
         raise ValueError("First pick the line of the plan that you want to move.")
-    plan = [at for at in shown.plan if at != picked]
-    if picked in shown.plan:
-        plan.insert(max(0, shown.plan.index(picked) + step), picked)
+    plan = [at for at in state.plan if at != picked]
+    if picked in state.plan:
+        plan.insert(max(0, state.plan.index(picked) + step), picked)
     elif step < 0:
         plan.append(picked)
-    return replace(shown, plan=tuple(plan), edited=True)
+    return replace(state, plan=tuple(plan), edited=True)
 
 
 def _act(
-    pipeline: Any, action: str, shown: _Shown, typed: str, picked: int | None, *voice: Any
+    pipeline: Any, action: str, state: _PageState, typed: str, picked: int | None, *voice: Any
 ) -> Any:
-    shown, picked = _updated(shown, typed, picked)
+    state, picked = _updated(state, typed, picked)
     if action in ("up", "down"):
-        shown = _moved(shown, picked, -1 if action == "up" else 1)
-    shown = replace(shown, take=shown.take + (action == "again"))
+        state = _moved(state, picked, -1 if action == "up" else 1)
+    state = replace(state, take=state.take + (action == "again"))
     return _written(
-        pipeline, replace(shown, edited=shown.edited and action != "reset"), picked, *voice
+        pipeline, replace(state, edited=state.edited and action != "reset"), picked, *voice
     )
 
 
-def _written(pipeline: Any, shown: _Shown, picked: int | None, voices: list[str], text: str) -> Any:
-    asked, pairs = list(shown.plan) if shown.edited else None, shown.pairs
-    results = {name: pipeline(pairs, style=name, plan=asked, seed=shown.take) for name in voices}
+def _written(
+    pipeline: Any, state: _PageState, picked: int | None, voices: list[str], text: str
+) -> Any:
+    asked, pairs = list(state.plan) if state.edited else None, state.pairs
+    results = {name: pipeline(pairs, style=name, plan=asked, seed=state.take) for name in voices}
     if text.strip():
-        result = pipeline(pairs, reference=text, plan=asked, seed=shown.take)
+        result = pipeline(pairs, reference=text, plan=asked, seed=state.take)
         results = {f"like your reference (nearest to {result['style']})": result} | results
     if not results:
         raise ValueError("Tick a voice, or paste a reference text.")
@@ -88,11 +106,11 @@ def _written(pipeline: Any, shown: _Shown, picked: int | None, voices: list[str]
     steps += [(f"Not planned. {': '.join(p)}", at) for at, p in enumerate(pairs) if at not in plan]
     graph = views.logic_graph(pairs, plan, pipeline.processor.logic_graph.matrix(pairs))
     texts = views.voices(results, asked)
-    return replace(shown, plan=plan), texts, gr.Radio(steps, value=picked), graph
+    return replace(state, plan=plan), texts, gr.Radio(steps, value=picked), graph
 
 
-def lay_out(pipeline: Any) -> None:
-    names, shown, buttons = pipeline.processor.styles, gr.State(_Shown()), {}
+def build_tab(pipeline: Any) -> None:
+    names, state, buttons = pipeline.processor.styles, gr.State(_PageState()), {}
     with gr.Row():
         with gr.Column(scale=1, min_width=300):
             hint = "One `name: value` a line. Repeat a name for several values."
@@ -117,6 +135,6 @@ def lay_out(pipeline: Any) -> None:
                             buttons[action] = gr.Button(label, size="sm", min_width=70)
                 with gr.Column():
                     graph = gr.HTML(elem_id="graph")
-    inputs, outputs = [shown, typed, plan, voices, reference], [shown, texts, plan, graph]
+    inputs, outputs = [state, typed, plan, voices, reference], [state, texts, plan, graph]
     for action, button in buttons.items():
         on([button.click], partial(_act, pipeline, action), inputs, outputs)

@@ -16,7 +16,7 @@ _SAVE_A_MAPPING = re.compile(r"Save this as .* --mapping \S+\.yaml")
 _FLAG = re.compile(r"(?:\b([Pp]ass|[Ll]eave out) )?(?<![\w-])--([a-z][a-z-]*)(?: [A-Z]{3,}\b)?")
 
 
-def for_editors(message: object) -> str:
+def with_control_names(message: object) -> str:
     """With the name of a control in place of each command-line flag."""
 
     def control(found: re.Match[str]) -> str:

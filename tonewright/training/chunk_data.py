@@ -76,17 +76,16 @@ def read_ud(path: Path) -> list[Sentence]:
     sentences = []
     for block in _blocks(path):
         rows = [row for row in (line.split("\t") for line in block) if row[0].isdecimal()]
-        nodes = [_Node(*_node_fields(row)) for row in rows]
+        nodes = [
+            _Node(word, lemma, kind, pos, int(head) - 1, relation, "SpaceAfter=No" in misc)
+            for _, word, lemma, kind, pos, _, head, relation, _, misc in rows
+        ]
         if len(nodes) > 1 and not any(n.kind == "X" or n.pos in ("ADD", "NFP") for n in nodes):
             sentences.append(_join_hyphens(nodes, _derive_tags(nodes)))
     return sentences
 
 
-def _node_fields(row: list[str]) -> tuple[str, str, str, str, int, str, bool]:
-    return row[1], row[2], row[3], row[4], int(row[6]) - 1, row[7], "SpaceAfter=No" in row[9]
-
-
-def _leans_on_head(nodes: list[_Node], index: int) -> bool:
+def _joins_head_chunk(nodes: list[_Node], index: int) -> bool:
     """Whether a word belongs to the chunk of its head."""
     node, head = nodes[index], nodes[nodes[index].head]
     if node.head < 0 or any(n.pos == "POS" and n.head == index for n in nodes):
@@ -95,22 +94,22 @@ def _leans_on_head(nodes: list[_Node], index: int) -> bool:
         return True
     if index > node.head:
         if node.relation == "conj":
-            return index < head.head and _leans_on_head(nodes, node.head)
+            return index < head.head and _joins_head_chunk(nodes, node.head)
         return node.relation in ("nummod", "compound")
     if node.relation == "advmod" and node.pos != "WRB" and node.lemma != "not":
         return head.kind in ("ADJ", "ADV", "NUM", "SYM") and node.head - index < 3
-    return node.relation in _PREMODIFIERS or (node.pos == "WRB" and _grades(nodes, index))
+    return node.relation in _PREMODIFIERS or (node.pos == "WRB" and _is_degree_word(nodes, index))
 
 
-def _grades(nodes: list[_Node], index: int) -> bool:
+def _is_degree_word(nodes: list[_Node], index: int) -> bool:
     return nodes[index].head == index + 1 and nodes[index + 1].kind in ("ADJ", "ADV")
 
 
-def _owner(nodes: list[_Node], index: int) -> int:
+def _chunk_head(nodes: list[_Node], index: int) -> int:
     """The word that heads this word's chunk. A possessive marker opens the next chunk."""
     if nodes[index].pos == "POS" and nodes[nodes[index].head].head > index:
         index = nodes[nodes[index].head].head
-    while _leans_on_head(nodes, index):
+    while _joins_head_chunk(nodes, index):
         index = nodes[index].head
     return index
 
@@ -151,19 +150,19 @@ def _same_verb_group(nodes: list[_Node], left: int, right: int) -> bool:
 
 
 def _derive_tags(nodes: list[_Node]) -> list[str]:
-    owners = [_owner(nodes, index) for index in range(len(nodes))]
-    labels = [_label(nodes, owner) for owner in owners]
+    heads = [_chunk_head(nodes, index) for index in range(len(nodes))]
+    labels = [_label(nodes, owner) for owner in heads]
     for index in range(1, len(nodes) - 1):
-        if labels[index] == "O" and owners[index - 1] == owners[index + 1]:
-            owners[index], labels[index] = owners[index - 1], labels[index - 1]
+        if labels[index] == "O" and heads[index - 1] == heads[index + 1]:
+            heads[index], labels[index] = heads[index - 1], labels[index - 1]
     verbs = [index for index, label in enumerate(labels) if label == "VP"]
     for left, right in pairwise(verbs):
         only_adverbs = all(n.pos.startswith("RB") for n in nodes[left + 1 : right])
         if only_adverbs and _same_verb_group(nodes, left, right):
-            owners[left : right + 1] = [owners[left]] * (right + 1 - left)
+            heads[left : right + 1] = [heads[left]] * (right + 1 - left)
             labels[left : right + 1] = ["VP"] * (right + 1 - left)
     return [
-        "O" if label == "O" else f"{'I' if i and owners[i - 1] == owners[i] else 'B'}-{label}"
+        "O" if label == "O" else f"{'I' if i and heads[i - 1] == heads[i] else 'B'}-{label}"
         for i, label in enumerate(labels)
     ]
 
@@ -177,10 +176,10 @@ def _join_hyphens(nodes: list[_Node], tags: list[str]) -> Sentence:
             tokens[-1] = Token(tokens[-1].word + node.word, "", tokens[-1].tag)
         else:
             tokens.append(Token(node.word, node.pos, tag, node.lemma))
-    return _mend(tokens)
+    return _repair_iob(tokens)
 
 
-def _mend(tokens: Sentence) -> Sentence:
+def _repair_iob(tokens: Sentence) -> Sentence:
     """Turn an I- tag that continues nothing into B-."""
     before = ["O", *(token.tag for token in tokens)]
     return [
@@ -231,7 +230,7 @@ class Headliner:
             tokens.append(self._reworded(replace(token, tag=tag), plural))
             plural = token.pos in ("NNS", "NNPS") or token.word.lower() in "i we you they".split()
             opens = False
-        return _mend(tokens)
+        return _repair_iob(tokens)
 
     def _reworded(self, token: Token, plural: bool) -> Token:
         word = token.word.lower()

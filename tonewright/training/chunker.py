@@ -18,6 +18,7 @@ import torch
 from safetensors import safe_open
 from torch import Tensor, nn
 from torch.nn import functional as F
+from transformers.utils import cached_file
 
 from modeling_dhst.chunker import (
     AFFIX_ROWS,
@@ -116,21 +117,13 @@ class Network(TagNetwork):
         return Chunker(weights)
 
 
-def _model_file(model: str, name: str) -> Path:
-    if Path(model).is_dir():
-        return Path(model, name)
-    from huggingface_hub import hf_hub_download
-
-    return Path(hf_hub_download(model, name))
-
-
 def read_embeddings(model: str, dim: int) -> dict[str, Tensor]:
     """A vector for each word that is a single token in a BART model's vocabulary.
 
     It holds the embedding's whitened principal components, and flags for the word's letter cases.
     """
-    vocab = json.loads(_model_file(model, "vocab.json").read_text(encoding="utf-8"))
-    with safe_open(_model_file(model, "model.safetensors"), framework="pt") as stored:
+    vocab = json.loads(Path(cached_file(model, "vocab.json")).read_text("utf-8"))
+    with safe_open(cached_file(model, "model.safetensors"), framework="pt") as stored:
         names = stored.keys()
         name = next(n for n in names if n.endswith(("shared.weight", "embed_tokens.weight")))
         table = stored.get_tensor(name).float()

@@ -3,6 +3,7 @@
 import html
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -167,10 +168,10 @@ class OpenTags:
 
     def __init__(self) -> None:
         self.stack: list[str] = []
-        self._counts: dict[str, int] = {}
+        self._counts = Counter[str]()
 
     def count(self, *tags: str) -> int:
-        return sum(self._counts.get(tag, 0) for tag in tags)
+        return sum(self._counts[tag] for tag in tags)
 
     def step(self, token: Token) -> int:
         """Move past a token. Returns how many elements it closes, as `<li>` closes an open one."""
@@ -186,7 +187,7 @@ class OpenTags:
         closed = before - len(self.stack)
         if token.kind is Kind.OPEN and token.tag not in VOID_TAGS:
             self.stack.append(token.tag)
-            self._counts[token.tag] = self.count(token.tag) + 1
+            self._counts[token.tag] += 1
         return closed
 
     def _pop(self) -> str:

@@ -9,6 +9,7 @@ new = refresh(old, pairs, paragraph, details, mode, as_html=True)
 
 import html
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
@@ -207,6 +208,5 @@ def _emptied_headings(blocks: Sequence[Block], carried: set[int]) -> set[int]:
 def _lost(description: Description, carried: set[int]) -> tuple[str, ...]:
     texts = [block.text for place, block in enumerate(description.blocks) if place not in carried]
     opened = [token.tag for token in description.tokens if token.kind is markup.Kind.OPEN]
-    media = [_MEDIA[tag] for tag in opened if tag in _MEDIA]
-    counts = {name: media.count(name) for name in dict.fromkeys(media)}
+    counts = Counter(_MEDIA[tag] for tag in opened if tag in _MEDIA)
     return (*texts, *(f"{count} {name}{'s' * (count > 1)}" for name, count in counts.items()))

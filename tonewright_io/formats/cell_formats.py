@@ -9,7 +9,7 @@ from typing import Any
 _TOKEN = re.compile(r'"[^"]*"|\\.|[_*].|\[[^\]]*\]|General|[#0?]+(?:,[#0?]+)*(?:\.[#0?]+)?|.')
 
 
-def shown(value: Any, number_format: str | None) -> str:
+def displayed_text(value: Any, number_format: str | None) -> str:
     if value is None:
         return ""
     if isinstance(value, bool):

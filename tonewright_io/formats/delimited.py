@@ -9,18 +9,9 @@ from pathlib import Path
 
 from ..errors import InputError
 from ..notices import Notice
-from .grid import (
-    SAMPLE_ROWS,
-    Record,
-    column_names,
-    find_header,
-    grid_rows,
-    has_usual_name,
-    is_repeated_header,
-    is_row,
-    usual_width,
-)
-from .rows import LONGEST_CELL, Edits, Row, as_text_cell, too_long
+from . import grid
+from .grid import Record
+from .rows import LONGEST_CELL, Document, Edits, Row, as_text_cell, too_long
 from .text import Text
 
 _DELIMITERS = ",;\t|"
@@ -68,13 +59,13 @@ def _records(text: Text, delimiter: str) -> Iterator[Record]:
             cells = None if taken[0].count('"') % 2 else parse(taken, strict=False)
         raw = "".join(taken)
         skipped = CODE_FENCE.fullmatch(raw) or (line == 1 and _SEP_LINE.match(raw))
-        trimmed = cells and [cell.strip() for cell in cells]
-        yield Record(line, [] if skipped else trimmed, raw, cells or (), backslashes)
+        trimmed = [] if skipped else [cell.strip() for cell in cells or ()]
+        yield Record(line, trimmed, raw, cells or (), backslashes, cells is None)
         line += len(taken)
 
 
 def _sample(text: Text, delimiter: str) -> list[Record]:
-    return list(islice((r for r in _records(text, delimiter) if not r.is_empty), SAMPLE_ROWS))
+    return list(islice((r for r in _records(text, delimiter) if not r.is_empty), grid.SAMPLE_ROWS))
 
 
 def _delimiter(text: Text) -> str:
@@ -91,20 +82,20 @@ def _delimiter(text: Text) -> str:
         except InputError as error:  # under a wrong separator, a whole row is one cell
             refusals.append(error)
             continue
-        if sample and len(sample[0].cells or []) > 1 and has_usual_name(sample[0]):
+        if sample and len(sample[0].cells) > 1 and grid.has_usual_name(sample[0]):
             return delimiter  # a clear header decides, even if the rows below are shorter
-        widths[delimiter] = usual_width(sample)
+        widths[delimiter] = grid.usual_width(sample)
     usable = [delimiter for delimiter, (_, width) in widths.items() if width > 1]
     if refusals and not usable:
         raise refusals[0]
     return max(usable, key=widths.__getitem__, default=_NO_DELIMITER)
 
 
-class Delimited:
+class Delimited(Document):
     def __init__(self, text: Text) -> None:
-        self.text, self.delimiter = text, _delimiter(text)
-        self.header = find_header(_sample(text, self.delimiter))
-        self.notices = list(text.notices)
+        self.source, self.text, self.delimiter = text.source, text, _delimiter(text)
+        self.header = grid.find_header(_sample(text, self.delimiter))
+        self.notices: list[Notice] = list(text.notices)
         own = text.source.suffix
         usual = ".tsv" if self.delimiter == "\t" else ".csv"
         self.suffixes = (own if own in (".csv", ".tsv") else usual,)
@@ -112,22 +103,23 @@ class Delimited:
     def rows(self) -> Iterator[Row]:
         if self.header:
             records = _records(self.text, self.delimiter)
-            yield from grid_rows(self.text.name, self.header, records, "line", self.notices)
+            yield from grid.read_rows(self.text.name, self.header, records, "line", self.notices)
 
     def cell(self, text: str, html: bool) -> str:
         return as_text_cell(self.text.encodable(text, html))
 
     def write_back(self, target: Path, columns: Sequence[str], edits: Edits) -> list[Notice]:
-        assert self.header is not None
-        names, number = column_names(self.header), 0
+        header = self.header
+        assert header is not None
+        names, number = grid.column_names(header), 0
         added = [column for column in columns if column not in names]
         with self.text.create(target) as stream:
             for record in _records(self.text, self.delimiter):
                 new: Mapping[str, str] = {}
-                if is_row(record, self.header):
+                if grid.is_row(record, header):
                     number += 1
                     new = dict.fromkeys(added if record.cells else (), "") | dict(edits(number))
-                elif record.line == self.header.line or is_repeated_header(record, self.header):
+                elif record.line == header.line or grid.is_repeated_header(record, header):
                     new = {column: column for column in added}
                 stream.write(self._changed(record, names, added, new) if new else record.raw)
         return []
@@ -154,7 +146,7 @@ class Delimited:
         return delimiter.join(fields) + record.raw[len(body) :]
 
 
-def _fields(body: str, delimiter: str, backslashes: bool = False) -> list[str]:
+def _fields(body: str, delimiter: str, backslashes: bool) -> list[str]:
     """The cells of a record as written, split where `csv.reader` splits them."""
     inside = r'[^"\\]++|\\"?|""' if backslashes else '[^"]++|""'
     field = re.compile(rf'(?: *+"(?:{inside})*+(?:"|\Z))?[^{re.escape(delimiter)}]*')

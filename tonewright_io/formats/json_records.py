@@ -10,7 +10,7 @@ from typing import Any, TextIO
 from ..errors import InputError
 from ..notices import Notice
 from .delimited import CODE_FENCE
-from .rows import DEEPEST_NESTING, LONGEST_CELL, Edits, Row, column_key, too_long
+from .rows import DEEPEST_NESTING, LONGEST_CELL, Document, Edits, Row, column_key, too_long
 from .text import LONGEST_RECORD, Text
 
 _DECODER = json.JSONDecoder(
@@ -25,7 +25,7 @@ _TOO_DEEP = f"nested deeper than the limit of {DEEPEST_NESTING} levels. Flatten 
 
 
 @dataclass(frozen=True)
-class _Piece:
+class _Segment:
     """A record, or (when `line` is 0) the characters between two records."""
 
     raw: str
@@ -64,46 +64,41 @@ def _wrapped_list(head: str, start: int) -> int | None:
     return None
 
 
-class JsonRecords:
+class JsonRecords(Document):
     def __init__(self, text: Text) -> None:
-        self.text, self.notices, head = text, text.notices, text.head()
-        start = _START.match(head).end()  # type: ignore[union-attr]
+        self.source, self.text, self.notices = text.source, text, text.notices
+        start = _START.match(head := text.head()).end()  # type: ignore[union-attr]
         first = re.split(r"[\r\n]", head[start:], maxsplit=1)[0].strip()
         by_line = text.source.suffix in (".jsonl", ".ndjson") and first != "{"
-        self._start: int | None = start  # of the first record; None for one record a line
-        self._in_list = True
-        if first.startswith("["):
-            self._start = start + 1
-        elif not by_line and (wrapped := _wrapped_list(head, start)):
-            self._start = wrapped
-        else:
-            self._in_list = False
-            if by_line or first.endswith("}"):
-                self._start = None
+        opens_list = first.startswith("[")
+        inside = start + 1 if opens_list else None if by_line else _wrapped_list(head, start)
+        self._in_list = inside is not None
+        # Where the first record starts; None for one record a line.
+        self._start = inside or (None if by_line or first.endswith("}") else start)
         self.suffixes = (".json",) if self._in_list else (".jsonl", ".ndjson")
 
-    def _pieces(self) -> Iterator[_Piece]:
+    def _segments(self) -> Iterator[_Segment]:
         if self._start is None:
             yield from self._lines()
         else:
             with self.text.open() as stream:
                 yield from self._values(stream, stream.read(self._start))
 
-    def _lines(self) -> Iterator[_Piece]:
+    def _lines(self) -> Iterator[_Segment]:
         for line, raw in enumerate(self.text.lines(), 1):
             if not raw.strip() or CODE_FENCE.fullmatch(raw):
-                yield _Piece(raw)
+                yield _Segment(raw)
                 continue
             try:
-                yield _Piece(raw, line, _DECODER.decode(raw.strip().lstrip("\ufeff").rstrip(",")))
+                yield _Segment(raw, line, _DECODER.decode(raw.strip().lstrip("\ufeff").rstrip(",")))
             except json.JSONDecodeError as error:
                 fault = f"not valid JSON ({error.msg}). Write one whole object a line."
-                yield _Piece(raw, line, fault=fault)
+                yield _Segment(raw, line, fault=fault)
             except RecursionError:
-                yield _Piece(raw, line, fault=_TOO_DEEP)
+                yield _Segment(raw, line, fault=_TOO_DEEP)
 
-    def _values(self, stream: TextIO, opening: str) -> Iterator[_Piece]:
-        yield _Piece(opening)
+    def _values(self, stream: TextIO, opening: str) -> Iterator[_Segment]:
+        yield _Segment(opening)
         buffer, line = "", 1 + opening.count("\n")
         while True:
             if len(buffer) < _BLOCK:
@@ -111,23 +106,23 @@ class JsonRecords:
             if not buffer or buffer[0] in "]`":
                 break
             if gap := _GAP.match(buffer)[0]:  # type: ignore[index]
-                piece = _Piece(gap)
+                segment = _Segment(gap)
             else:
-                piece, buffer = self._value(stream, buffer, line)
-            yield piece
-            buffer, line = buffer[len(piece.raw) :], line + piece.raw.count("\n")
+                segment, buffer = self._value(stream, buffer, line)
+            yield segment
+            buffer, line = buffer[len(segment.raw) :], line + segment.raw.count("\n")
         closing = buffer + stream.read(LONGEST_RECORD)
         try:  # what surrounds the records must be whole, too
             _DECODER.decode(CODE_FENCE.sub("", opening + ("" if self._in_list else "0") + closing))
         except (ValueError, RecursionError) as error:
             raise self._invalid(line, "it is cut short, or goes on after its end") from error
-        yield _Piece(closing)
+        yield _Segment(closing)
 
-    def _value(self, stream: TextIO, buffer: str, line: int) -> tuple[_Piece, str]:
+    def _value(self, stream: TextIO, buffer: str, line: int) -> tuple[_Segment, str]:
         while True:
             try:
                 value, end = _DECODER.raw_decode(buffer)
-                return _Piece(buffer[:end], line, value), buffer
+                return _Segment(buffer[:end], line, value), buffer
             except RecursionError as error:
                 raise InputError(f"{self.text.name}, line {line}: {_TOO_DEEP}") from error
             except json.JSONDecodeError as error:
@@ -144,12 +139,12 @@ class JsonRecords:
         )
 
     def rows(self) -> Iterator[Row]:
-        for number, piece in enumerate((piece for piece in self._pieces() if piece.line), 1):
-            place = f"line {piece.line}" + (f", item {number}" if self._in_list else "")
-            if fault := piece.fault or self._fault(piece.value, place):
-                yield Row(number, piece.line, [], f"{self.text.name}, {place}: {fault}")
+        for number, segment in enumerate((s for s in self._segments() if s.line), 1):
+            place = f"line {segment.line}" + (f", item {number}" if self._in_list else "")
+            if fault := segment.fault or self._fault(segment.value, place):
+                yield Row(number, segment.line, [], f"{self.text.name}, {place}: {fault}")
             else:
-                yield Row(number, piece.line, [(k.strip(), v) for k, v in piece.value.items()])
+                yield Row(number, segment.line, [(k.strip(), v) for k, v in segment.value.items()])
 
     def _fault(self, record: Any, place: str) -> str | None:
         if not isinstance(record, dict):
@@ -165,33 +160,30 @@ class JsonRecords:
                 raise too_long(self.text.name, place)
             if any(map(_SURROGATE.search, texts)):
                 return "a \\u escape gives half of a character. Remove it."
-            level = [inner for value in level for inner in _inside(value)]
+            level = [inner for value in level for inner in _children(value)]
             if not level:
                 return None
         return _TOO_DEEP
 
-    def cell(self, text: str, html: bool) -> str:
-        return text
-
     def write_back(self, target: Path, columns: Sequence[str], edits: Edits) -> list[Notice]:
         number, ascii_only = 0, not self.text.encoding.startswith("utf")
         with self.text.create(target) as stream:
-            for piece in self._pieces():
-                number += bool(piece.line)
-                raw = piece.raw
-                for column, new in edits(number).items() if piece.line else ():
-                    raw = _with(raw, column, json.dumps(new, ensure_ascii=ascii_only))
+            for segment in self._segments():
+                number += bool(segment.line)
+                raw = segment.raw
+                for column, new in edits(number).items() if segment.line else ():
+                    raw = _with_member(raw, column, json.dumps(new, ensure_ascii=ascii_only))
                 stream.write(raw)
         return []
 
 
-def _inside(value: Any) -> list[Any]:
+def _children(value: Any) -> list[Any]:
     if isinstance(value, dict):
         return [*value, *value.values()]
     return value if isinstance(value, list) else []
 
 
-def _with(raw: str, column: str, value: str) -> str:
+def _with_member(raw: str, column: str, value: str) -> str:
     """The object with one member replaced or added, and every other character kept."""
     start = raw.index("{")
     own = [place for key, place in _members(raw, start) if column_key(key) == column_key(column)]

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import tempfile
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
@@ -26,26 +27,34 @@ def write_new_table(
         return
     lines = chain(top, rows)
     if suffix in (".xlsx", ".xlsm"):
-        _write_workbook(target, lines, "Template" if len(top) > 1 else None, suffix == ".xlsm")
+        write_workbook(target, lines, "Template" if len(top) > 1 else None, suffix == ".xlsm")
         return
     with target.open("w", encoding="utf-8", newline="") as stream:
         csv.writer(stream, delimiter="\t" if suffix == ".tsv" else delimiter).writerows(lines)
 
 
-def _write_workbook(
-    target: Path, lines: Iterable[Sequence[str]], title: str | None, is_xlsm: bool
+def write_workbook(
+    target: Path, lines: Iterable[Sequence[str | float]], title: str | None, is_xlsm: bool = False
 ) -> None:
+    """A text stays text, and is no formula, whatever it begins with."""
     import xlsxwriter  # slow to import
 
-    packed = io.BytesIO()
-    with xlsxwriter.Workbook(packed, {"constant_memory": True}) as book:
+    packed = io.BytesIO()  # so that a full disk leaves no half-closed archive behind
+    with tempfile.TemporaryDirectory() as scratch:
+        book = xlsxwriter.Workbook(packed, {"constant_memory": True, "tmpdir": scratch})
         sheet = book.add_worksheet(title)
         for number, line in enumerate(lines):
             for place, cell in enumerate(line):
-                if cell:
-                    sheet.write_string(number, place, cell)
+                if cell != "":
+                    write = sheet.write_string if isinstance(cell, str) else sheet.write
+                    write(number, place, cell)
+        try:
+            book.close()
+        except xlsxwriter.exceptions.FileCreateError as error:
+            raise error.args[0] from None  # the OSError that it wraps
+    if not is_xlsm:
+        target.write_bytes(packed.getbuffer())
+        return
     with ZipFile(packed) as old, ZipFile(target, "w", ZIP_DEFLATED) as new:
         for name in old.namelist():  # Excel refuses a workbook whose type belies its extension
-            is_retyped = is_xlsm and name == "[Content_Types].xml"
-            part = old.read(name)
-            new.writestr(name, part.replace(_XLSX_TYPE, _XLSM_TYPE) if is_retyped else part)
+            new.writestr(name, old.read(name).replace(_XLSX_TYPE, _XLSM_TYPE))

@@ -1,9 +1,9 @@
 """Parquet, a batch of rows at a time."""
 
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
 from datetime import date, time
 from decimal import Decimal
+from itertools import chain, count
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +13,7 @@ import pyarrow.parquet as pq
 
 from ..errors import InputError
 from ..notices import Notice
-from .rows import LONGEST_CELL, Edits, Row, too_long
-from .text import Source
-
-_BATCH = 256
-_GROUP = 1024
+from .rows import LONGEST_CELL, Document, Edits, Row, too_long
 
 
 def _value(value: Any) -> Any:
@@ -44,75 +40,48 @@ def _holds_text(kind: Any) -> bool:
     return any(check(kind) for check in checks)
 
 
-class Parquet:
+class Parquet(Document):
     suffixes = (".parquet",)
-    notices = ()
 
-    def __init__(self, source: Source) -> None:
-        self.source = source
-
-    @contextmanager
-    def _open(self) -> Iterator[Any]:
+    def _batches(self, size: int) -> Iterator[Any]:
         try:
-            file = pq.ParquetFile(self.source.path, buffer_size=2**16, pre_buffer=False)
+            with pq.ParquetFile(self.source.path, buffer_size=2**16, pre_buffer=False) as file:
+                yield from file.iter_batches(size, use_threads=False)
         except (pa.ArrowException, OSError) as error:
-            raise self._damaged(error) from error
-        with file:
-            yield file
-
-    def _damaged(self, error: Exception) -> InputError:
-        reason = " ".join(str(error).split())
-        return InputError(f"{self.source.name} is damaged Parquet ({reason}). Export it again.")
-
-    def _batches(self, file: Any, size: int) -> Iterator[Any]:
-        try:
-            yield from file.iter_batches(size, use_threads=False)
-        except (pa.ArrowException, OSError) as error:
-            raise self._damaged(error) from error
+            name, reason = self.source.name, " ".join(str(error).split())
+            raise InputError(f"{name} is damaged Parquet ({reason}). Export it again.") from error
 
     def rows(self) -> Iterator[Row]:
-        number = 0
-        with self._open() as file:
-            for batch in self._batches(file, _BATCH):
-                names = [name.strip() for name in batch.schema.names]
-                columns = (_value(c.to_pylist(maps_as_pydicts="lossy")) for c in batch.columns)
-                for values in zip(*columns, strict=True):
-                    number += 1
-                    if any(isinstance(v, str) and len(v) > LONGEST_CELL for v in values):
-                        raise too_long(self.source.name, f"row {number}")
-                    cells = zip(names, values, strict=True)
-                    # pandas stores its row numbers under this name.
-                    yield Row(number, number, [c for c in cells if not c[0].startswith("__index_")])
-
-    def cell(self, text: str, html: bool) -> str:
-        return text
+        batches = (batch.to_pylist(maps_as_pydicts="lossy") for batch in self._batches(256))
+        for number, record in enumerate(map(_value, chain.from_iterable(batches)), 1):
+            if any(isinstance(v, str) and len(v) > LONGEST_CELL for v in record.values()):
+                raise too_long(self.source.name, f"row {number}")
+            # pandas stores its row numbers under this name.
+            cells = [(k.strip(), v) for k, v in record.items() if not k.startswith("__index_")]
+            yield Row(number, number, cells)
 
     def write_back(self, target: Path, columns: Sequence[str], edits: Edits) -> list[Notice]:
-        with self._open() as file:
-            schema, number = file.schema_arrow, 0
-            names = [name.strip() for name in schema.names]
-            for column in columns:
-                if column not in names:
-                    names.append(column)
-                    schema = schema.append(pa.field(column, pa.string()))
-                place = names.index(column)
-                schema = schema.set(place, _for_text(schema.field(place)))
-            codec = file.metadata.row_group(0).column(0).compression.replace("UNCOMPRESSED", "NONE")
-            with pq.ParquetWriter(target, schema, compression=codec) as writer:
-                for batch in self._batches(file, _GROUP):
-                    arrays = batch.columns + [pa.nulls(len(batch))] * (
-                        len(names) - batch.num_columns
-                    )
-                    changes = [edits(number + at + 1) for at in range(len(batch))]
-                    for column in columns:
-                        place = names.index(column)
-                        cells = [
-                            change.get(column, old if isinstance(old, str) else _value(old))
-                            for change, old in zip(changes, arrays[place].to_pylist(), strict=True)
-                        ]
-                        arrays[place] = pa.array(cells, schema.field(place).type)
-                    writer.write_batch(pa.record_batch(arrays, schema=schema))
-                    number += len(batch)
+        schema, numbers = pq.read_schema(self.source.path), count(1)
+        names = [name.strip() for name in schema.names]
+        for column in columns:
+            if column not in names:
+                names.append(column)
+                schema = schema.append(pa.field(column, pa.string()))
+            schema = schema.set(names.index(column), _for_text(schema.field(names.index(column))))
+        codec = pq.read_metadata(self.source.path).row_group(0).column(0).compression
+        codec = codec.replace("UNCOMPRESSED", "NONE")
+        with pq.ParquetWriter(target, schema, compression=codec) as writer:
+            for batch in self._batches(1024):
+                arrays = batch.columns + [pa.nulls(len(batch))] * (len(names) - batch.num_columns)
+                changes = [edits(next(numbers)) for _ in range(len(batch))]
+                for column in columns:
+                    place = names.index(column)
+                    cells = [
+                        change.get(column, old if isinstance(old, str) else _value(old))
+                        for change, old in zip(changes, arrays[place].to_pylist(), strict=True)
+                    ]
+                    arrays[place] = pa.array(cells, schema.field(place).type)
+                writer.write_batch(pa.record_batch(arrays, schema=schema))
         return []
 
 

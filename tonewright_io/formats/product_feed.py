@@ -8,6 +8,8 @@ import codecs
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 from xml.parsers import expat
@@ -15,12 +17,12 @@ from xml.sax.saxutils import escape
 
 from ..errors import InputError
 from ..notices import Notice
-from .rows import LONGEST_CELL, NOT_IN_XML, Edits, Row, too_long
-from .text import Source
+from .rows import LONGEST_CELL, NOT_IN_XML, Document, Edits, Row, too_long
 
 NAMESPACE = "http://base.google.com/ns/1.0"
 _BLOCK = 2**16
 _LABELLED = re.compile(r'(?s)(default|trained_algorithmic_media|):(?:"(.*)"|(.*))')
+_LABELLED_PARTS = ("content", "digital_source_type")
 _ATOM_NAMES = {"summary": "description"}
 
 
@@ -96,14 +98,11 @@ class _ItemParser:
         self._event()
         if self._item and self._path:
             element = self._item.elements[-1]
-            if len(self._path) == 1:
-                element.text.append(text)
-            elif (
-                self._path[1] in ("content", "digital_source_type")
-                or "description" not in element.name
-            ):
-                element.parts[self._path[1]] = element.parts.get(self._path[1], "") + text
-            else:  # HTML that was not escaped
+            part = "".join(self._path[1:2])
+            is_html = "description" in element.name and part not in _LABELLED_PARTS  # not escaped
+            if part and not is_html:
+                element.parts[part] = element.parts.get(part, "") + text
+            else:
                 element.text.append(text)
 
     def _end(self, _: str) -> None:
@@ -125,29 +124,22 @@ def _xml(name: str, cell: str, prefix: str) -> str:
     return f"<{prefix}:{name}>{inside}</{prefix}:{name}>" if cell else ""
 
 
-class ProductFeed:
+class ProductFeed(Document):
     suffixes = (".xml",)
-    notices = ()
-
-    def __init__(self, source: Source) -> None:
-        self.source, self._prefix = source, "g"
+    _prefix = "g"  # that of Google's namespace in this file
 
     def _items(self) -> Iterator[_Item]:
         reader = _ItemParser(self.source.name)
         with self.source.open() as stream:
-            while True:
-                block = stream.read(_BLOCK)
+            for block in chain(iter(partial(stream.read, _BLOCK), b""), [b""]):
                 try:
                     reader.parser.Parse(block, not block)
                 except (expat.ExpatError, LookupError) as error:
-                    raise InputError(
-                        f"{self.source.name} is not valid XML: {error}. Mend it there."
-                    ) from error
+                    message = f"{self.source.name} is not valid XML: {error}. Mend it there."
+                    raise InputError(message) from error
                 self._prefix = reader.prefix
                 yield from reader.finished
                 reader.finished.clear()
-                if not block:
-                    return
 
     def rows(self) -> Iterator[Row]:
         for number, item in enumerate(self._items(), 1):

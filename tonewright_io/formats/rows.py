@@ -2,14 +2,15 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import cached_property, lru_cache
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from ..errors import InputError
-from ..notices import Notice, NoticeKind
+from ..notices import Notice
 from ..spool import Spool
 from .text import Source
 
@@ -57,27 +58,29 @@ class Row:
         return self.untrimmed.get(column) or self.text(column)
 
 
-class Document(Protocol):
-    """A file that was read, and that can write itself again."""
+class Document:
+    """A file in one format, which gives its rows and can write itself again."""
 
-    @property
-    def notices(self) -> Sequence[Notice]:
-        """What the user should know of how it was read. Complete once its rows have been read."""
+    suffixes: tuple[str, ...] = ()  # the extensions of its format; none if it is not written back
+    notices: Sequence[Notice] = ()  # complete once its rows have been read
 
-    @property
-    def suffixes(self) -> tuple[str, ...]:
-        """The extensions of its format."""
+    def __init__(self, source: Source) -> None:
+        self.source = source
+
+    def rows(self) -> Iterator[Row]:
+        raise NotImplementedError
 
     def cell(self, text: str, html: bool) -> str:
         """`text` as this file must hold it. A ValueError says why it cannot."""
+        return text
 
     def write_back(self, target: Path, columns: Sequence[str], edits: Edits) -> list[Notice]:
         """Copy the file with some cells of these columns changed. Missing columns are added."""
+        raise NotImplementedError
 
 
 @dataclass(frozen=True)
 class Table:
-    source: Source
     rows: Spool[Row]
     columns: list[str]
     document: Document
@@ -86,21 +89,26 @@ class Table:
 
     @property
     def name(self) -> str:
-        return self.source.name
+        return self.document.source.name
 
     @property
     def notices(self) -> tuple[Notice, ...]:
         return tuple(self.document.notices)
 
-    @property
-    def hidden_columns(self) -> tuple[str, ...]:
-        hidden = (n.names for n in self.notices if n.kind is NoticeKind.HIDDEN_COLUMNS)
-        return next(hidden, ())
-
     def column(self, *names: str) -> str | None:
         """The file's own spelling of the first of these columns that it has."""
         known = {column_key(column): column for column in reversed(self.columns)}
         return next((known[key] for key in map(column_key, names) if key in known), None)
+
+
+def first_error(rows: Iterable[Row]) -> str | None:
+    return next((row.error for row in rows if row.error), None)
+
+
+def no_such_column(file: str, name: str, columns: Iterable[str]) -> InputError:
+    known = {column_key(column): column for column in columns if column}
+    close = (repr(known[key]) for key in get_close_matches(column_key(name), known, cutoff=0))
+    return InputError(f"{file} has no column {name!r}. Try {', '.join(close)}.")
 
 
 def too_long(name: str, place: str, otherwise: str = "") -> InputError:

@@ -49,7 +49,7 @@ def attribute(element: re.Match[bytes], name: bytes) -> str:
     return found[1].decode() if found else ""
 
 
-def _with(row: re.Match[bytes], line: int, column: int, text: str) -> bytes | None:
+def _with_cell(row: re.Match[bytes], line: int, column: int, text: str) -> bytes | None:
     """The row with this text in one cell, in that cell's style. None if it holds a formula."""
     inside, at, style = row["inside"] or b"", 0, ""
     start = end = 0
@@ -97,7 +97,7 @@ def copy_with_cells(
             line = int(attribute(row, b"r") or line + 1)
             for column, text in cells_for(line).items():
                 assert row is not None
-                if new := _with(row, line, column, text):
+                if new := _with_cell(row, line, column, text):
                     piece, row = new, _ROW.match(new)
                 else:
                     formulas.append(f"{get_column_letter(column)}{line}")

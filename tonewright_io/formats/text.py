@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
-from itertools import filterfalse, islice
+from itertools import islice
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
@@ -125,7 +125,7 @@ def _non_ascii_passages(source: Source) -> bytes:
     """Only these tell encodings apart, and chardet overlooks a few of them in a long file."""
     with source.open() as stream:
         blocks = iter(lambda: stream.read(_BLOCK) + stream.readline(LONGEST_RECORD), b"")
-        first = b"".join(islice(filterfalse(bytes.isascii, blocks), 4))
+        first = b"".join(islice((block for block in blocks if not block.isascii()), 4))
     return b"".join(passage + b"\n" for passage in _PASSAGE.findall(first))
 
 

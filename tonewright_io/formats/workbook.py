@@ -2,6 +2,8 @@
 
 import warnings
 import zlib
+from array import array
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import replace
@@ -13,19 +15,11 @@ from zipfile import BadZipFile, ZipFile
 from openpyxl import load_workbook
 
 from ..errors import InputError
-from ..notices import Notice, NoticeKind, listed, notice_of
-from .cell_formats import shown
-from .grid import (
-    SAMPLE_ROWS,
-    Header,
-    Record,
-    column_names,
-    find_header,
-    grid_rows,
-    has_usual_name,
-    is_row,
-)
-from .rows import LONGEST_CELL, NOT_IN_XML, Edits, Row, too_long
+from ..notices import Notice, NoticeKind, join_names, notice_of
+from . import grid
+from .cell_formats import displayed_text
+from .grid import Header, Record
+from .rows import LONGEST_CELL, NOT_IN_XML, Document, Edits, Row, too_long
 from .sheet_xml import SheetSurvey, copy_with_cells, survey_sheet
 from .text import Source
 
@@ -37,30 +31,29 @@ _DAMAGE = (BadZipFile, LookupError, SyntaxError, ValueError, TypeError, OSError,
 def _records(sheet: Any) -> Iterator[Record]:
     sheet.reset_dimensions()  # some programs state a wrong size
     for line, cells in enumerate(sheet.iter_rows(), 1):
-        texts = [shown(cell.value, cell.number_format) for cell in cells]
+        texts = [displayed_text(cell.value, cell.number_format) for cell in cells]
         if any(texts):
             yield Record(line, texts)
 
 
 def _header(sheet: Any) -> Header | None:
     """None for a sheet with nothing below its header."""
-    sample = list(islice(_records(sheet), SAMPLE_ROWS))
-    width = max((len(record.cells or []) for record in sample), default=0)
-    header = find_header([_padded(record, width) for record in sample])
+    sample = list(islice(_records(sheet), grid.SAMPLE_ROWS))
+    width = max((len(record.cells) for record in sample), default=0)
+    header = grid.find_header([_padded(record, width) for record in sample])
     return header if header and header.line < sample[-1].line else None
 
 
 def _padded(record: Record, width: int) -> Record:
-    cells = record.cells or []
-    return replace(record, cells=cells + [""] * (width - len(cells)))
+    return replace(record, cells=record.cells + [""] * (width - len(record.cells)))
 
 
-class Workbook:
+class Workbook(Document):
     def __init__(self, source: Source, sheet: str | None = None) -> None:
         self.source, self._wanted = source, sheet
         self.suffixes = (".xlsm" if source.suffix == ".xlsm" else ".xlsx",)
         self._part, self.header, self._width = "", Header(0, []), 0
-        self._not_rows: set[int] = set()
+        self._lines = array("L")  # of its rows
         self.notices: list[Notice] = []
 
     @contextmanager
@@ -94,8 +87,8 @@ class Workbook:
 
         def preference(table: tuple[Any, Header]) -> tuple[bool, bool, bool]:
             header = table[1]
-            named = sum(map(bool, column_names(header)))
-            return bool(header.above), has_usual_name(header), named > 1
+            named = sum(map(bool, grid.column_names(header)))
+            return bool(header.above), grid.has_usual_name(header), named > 1
 
         best = max(tables, key=preference, default=None)
         if best and len(tables) > 1:
@@ -110,10 +103,11 @@ class Workbook:
         with self._open() as book:
             if chosen := self._choose(book):
                 sheet, self.header = chosen
-                self._part, self._width = sheet._worksheet_path, len(self.header.cells or [])
+                self._part, self._width = sheet._worksheet_path, len(self.header.cells)
                 survey = survey_sheet(self.source.path, self._part)
                 body, hidden = self._body(sheet, survey), []
-                for row in grid_rows(self.source.name, self.header, body, "row", self.notices):
+                for row in grid.read_rows(self.source.name, self.header, body, "row", self.notices):
+                    self._lines.append(row.line)
                     is_hidden = row.line in survey.hidden_rows
                     hidden += [str(row.line)] * is_hidden
                     yield replace(row, is_hidden=True) if is_hidden else row
@@ -121,26 +115,24 @@ class Workbook:
 
     def _body(self, sheet: Any, survey: SheetSurvey) -> Iterator[Record]:
         """A cell that is merged down its column holds for each of its rows."""
-        merged, above, last = survey.merged, {}, self.header.line
+        above = {}
         for record in _records(sheet):
             if record.line <= self.header.line:
                 continue
-            record = _padded(record, len(self.header.cells or []))
-            cells = record.cells or []
+            record = _padded(record, len(self.header.cells))
+            cells = record.cells
             if max(map(len, cells)) > LONGEST_CELL:
                 raise too_long(self.source.name, f"row {record.line}")
-            for place, bottom in merged.get(record.line, []):
+            for place, bottom in survey.merged.get(record.line, []):
                 above[place] = (bottom, "".join(cells[place : place + 1]))
             for place, (bottom, value) in above.items():
                 if record.line <= bottom and place < len(cells):
                     cells[place] = value
             self._width = max(self._width, len(cells))
-            self._not_rows.update(range(last + 1, record.line + (not is_row(record, self.header))))
-            last = record.line
             yield record
 
     def _report(self, survey: SheetSurvey, hidden_rows: list[str]) -> None:
-        names = enumerate(column_names(self.header))
+        names = enumerate(grid.column_names(self.header))
         hidden = [name for place, name in names if name and place in survey.hidden_columns]
         self.notices += notice_of(NoticeKind.HIDDEN_COLUMNS, "Hidden columns are set aside", hidden)
         self.notices += notice_of(NoticeKind.HIDDEN_ROWS, "Hidden rows are set aside", hidden_rows)
@@ -157,20 +149,17 @@ class Workbook:
         return NOT_IN_XML.sub("", text)
 
     def write_back(self, target: Path, columns: Sequence[str], edits: Edits) -> list[Notice]:
-        names = column_names(self.header)
+        names = grid.column_names(self.header)
         added = [column for column in columns if column not in names]
         names += [""] * (self._width - len(names)) + added
-        skipped, last = 0, self.header.line
 
-        def cells_for(line: int) -> dict[int, str]:  # called with rising lines
-            nonlocal skipped, last
-            if line <= self.header.line:
-                return {names.index(c) + 1: c for c in added if line == self.header.line}
-            skipped += sum(at in self._not_rows for at in range(last + 1, line + 1))
-            last = line
-            new = {} if line in self._not_rows else edits(line - self.header.line - skipped)
+        def cells_for(line: int) -> dict[int, str]:
+            if line == self.header.line:
+                return {names.index(column) + 1: column for column in added}
+            place = bisect_left(self._lines, line)
+            new = edits(place + 1) if line in self._lines[place : place + 1] else {}
             return {names.index(column) + 1: cell for column, cell in new.items()}
 
         kept = tuple(copy_with_cells(self.source.path, target, self._part, len(names), cells_for))
-        message = f"Cells that hold formulas were left as they are: {listed(kept, 5)}."
+        message = f"Cells that hold formulas were left as they are: {join_names(kept, 5)}."
         return [Notice(NoticeKind.FORMULAS_KEPT, message, kept)] if kept else []

@@ -12,7 +12,7 @@ from .cell_values import from_slug, without_padding
 from .columns import preferred_locale
 from .layout import Fact, Layout, Text, Variants
 from .layout_reader import LayoutReader
-from .platform import Importer, Platform, Reading
+from .platform import Importer, ParsedCatalogue, Platform
 
 _LOCALE = re.compile(r"(?i)-([a-z]{2,3}(?:_[a-z]{4})?_[a-z]{2})(?=-|$)")
 _ASSOCIATION = re.compile(r"(?i)-(?:products|groups|product_models|product_uuids)(?:-quantity)?$")
@@ -50,7 +50,7 @@ def _values(attribute: str, cell: str) -> list[Pair]:
     ]
 
 
-def _read(table: Table, selection: Selection) -> Reading:
+def _read(table: Table, selection: Selection) -> ParsedCatalogue:
     layout = Layout(
         name="Akeneo",
         names=lambda columns: _attribute_names(columns, table.filled_columns),

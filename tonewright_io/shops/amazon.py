@@ -48,10 +48,13 @@ def _lines(cell: str) -> str:
     return re.sub(r"(?i)</?br ?/?>", "\n", cell)
 
 
-_ADVICE = (
-    "In Seller Central, choose Catalog > Add Products via Upload. Each row is a partial update."
+_IMPORTER = Importer(
+    "In Seller Central, choose Catalog > Add Products via Upload. Each row is a partial update.",
+    columns=["feed_product_type", "item_sku"],
+    constants={"update_delete": "PartialUpdate"},
+    keeps_template=True,
+    delimiter="\t",
 )
-
 OLD_TEMPLATE = Layout(
     name="Amazon",
     known_by=[("item_sku", "item_name")],
@@ -72,22 +75,14 @@ OLD_TEMPLATE = Layout(
         *map(Fact, _FACTS.split()),
     ],
     other_columns="reported",
-    importer=Importer(
-        _ADVICE,
-        columns=["feed_product_type", "item_sku"],
-        constants={"update_delete": "PartialUpdate"},
-        keeps_template=True,
-        delimiter="\t",
-    ),
+    importer=_IMPORTER,
 )
 NEW_TEMPLATE = replace(
     OLD_TEMPLATE,
     known_by=[("contribution_sku#value", "item_name*")],
-    importer=Importer(
-        _ADVICE,
+    importer=replace(
+        _IMPORTER,
         columns=["contribution_sku#value", "product_type#value"],
         constants={"::record_action": "Edit (Partial Update)"},
-        keeps_template=True,
-        delimiter="\t",
     ),
 )

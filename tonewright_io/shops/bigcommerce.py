@@ -5,7 +5,7 @@ import re
 from modeling_styled2t.text_pairs import Pair
 
 from ..fields import Column, Field
-from .cell_values import category
+from .cell_values import category_parser
 from .layout import Fact, Layout, Text, Variants
 from .platform import Importer
 
@@ -57,7 +57,7 @@ LEGACY = Layout(
     facts=[
         Fact("Product Name", parse=_legacy_options),
         Fact("Brand Name", "Brand"),
-        Fact("Category", parse=category(";")),
+        Fact("Category", parse=category_parser(";")),
         Fact("Product Custom Fields", parse=_legacy_custom_fields),
         Fact("Product Warranty", "Warranty"),
     ],

@@ -10,7 +10,7 @@ from modeling_styled2t.text_pairs import attribute_name, is_title
 from ..formats.rows import Table
 from ..products import is_placeholder
 from . import column_words as words
-from .cell_values import structured
+from .cell_values import parse_cell
 from .columns import plain_name
 
 _LINK = re.compile(
@@ -22,7 +22,7 @@ _TIMESTAMP = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4},?[T ]\d\d?:\d\d")
 _DATE = re.compile(r"\d{1,4}[-/.]\d\d?[-/.]\d{1,4}$|1\d{9}(?:\d{3})?$")
 
 
-class Verdict(Enum):
+class ColumnKind(Enum):
     """What a column of unknown purpose seems to be."""
 
     FACT = auto()
@@ -63,7 +63,7 @@ def is_custom_fact(name: str, values: Iterable[str]) -> bool:
     )
 
 
-def _kind(name: str, value: str) -> str:
+def _value_kind(name: str, value: str) -> str:
     if _is_private_value(name, value):
         return "private"
     if is_link(value):
@@ -81,18 +81,18 @@ def _kind(name: str, value: str) -> str:
     return "staff talk" if words.STAFF_TALK.search(value[:300]) else "text"
 
 
-def _verdict(column: str, kinds: Counter[str], has_private_columns: bool) -> Verdict:
+def _classify(column: str, kinds: Counter[str], has_private_columns: bool) -> ColumnKind:
     name = plain_name(column)
 
     def mostly(*wanted: str) -> bool:
         return sum(kinds[kind] for kind in wanted) * 2 > kinds.total() or not kinds
 
     if is_title(column) or words.PRICE.fullmatch(name):
-        return Verdict.FACT
+        return ColumnKind.FACT
     # "Notes" may be a perfume's. Beside costs, or with talk of reordering, they are the staff's.
     is_staff_note = words.NOTE.fullmatch(name) and (has_private_columns or kinds["staff talk"])
     if is_private(column) or is_staff_note or kinds["private"]:
-        return Verdict.PRIVATE
+        return ColumnKind.PRIVATE
     if (
         (kinds and mostly("link", "timestamp"))
         or words.LINK.search(name)
@@ -100,11 +100,11 @@ def _verdict(column: str, kinds: Counter[str], has_private_columns: bool) -> Ver
         or (words.STOCK.search(name) and mostly("number", "switch"))
         or (words.CHANGED.search(name) and mostly("date", "timestamp"))
     ):
-        return Verdict.NEVER_A_FACT
+        return ColumnKind.NEVER_A_FACT
     if (
         words.SETTING.search(name) and mostly("switch", "number", "date")
     ) or words.TAX_OR_VISIBILITY.search(name):
-        return Verdict.SETTING
+        return ColumnKind.SETTING
     is_row_type = kinds["row type"] and mostly("row type")
     if (
         words.EXPORT_FIELD.search(name)
@@ -112,28 +112,26 @@ def _verdict(column: str, kinds: Counter[str], has_private_columns: bool) -> Ver
         or column[:1] == "_"
         or is_row_type
     ):
-        return Verdict.EXPORT_FIELD
-    return Verdict.FACT
+        return ColumnKind.EXPORT_FIELD
+    return ColumnKind.FACT
 
 
-def judge_columns(table: Table, names: Mapping[str, str]) -> dict[str, Verdict]:
+def classify_columns(table: Table, names: Mapping[str, str]) -> dict[str, ColumnKind]:
     """Judge these columns, and the attributes nested in them, by their names and values.
 
-    The verdicts are by name. Columns with no values are judged too, as signs of an export.
+    The result is by name. Columns with no values are judged too, as signs of an export.
     """
-    kinds: dict[str, Counter[str]] = defaultdict(
-        Counter, {name: Counter() for name in names.values()}
-    )
+    kinds = defaultdict(Counter, {name: Counter[str]() for name in names.values()})
     for row in table.rows:
         for column, cell in row.cells:
-            for name, value in structured(names[column], cell) if column in names else ():
+            for name, value in parse_cell(names[column], cell) if column in names else ():
                 if not is_placeholder(value):
-                    kinds[name][_kind(name, value)] += 1
+                    kinds[name][_value_kind(name, value)] += 1
     has_private_columns = any(map(is_private, table.columns))
-    return {name: _verdict(name, own, has_private_columns) for name, own in kinds.items()}
+    return {name: _classify(name, own, has_private_columns) for name, own in kinds.items()}
 
 
-def looks_like_an_export(verdicts: Mapping[str, Verdict]) -> bool:
-    counts = Counter(verdicts.values())
-    signs = counts.total() - counts[Verdict.FACT] - counts[Verdict.PRIVATE]
-    return signs >= (4 if counts[Verdict.NEVER_A_FACT] else 8)
+def looks_like_an_export(column_kinds: Mapping[str, ColumnKind]) -> bool:
+    counts = Counter(column_kinds.values())
+    signs = counts.total() - counts[ColumnKind.FACT] - counts[ColumnKind.PRIVATE]
+    return signs >= (4 if counts[ColumnKind.NEVER_A_FACT] else 8)

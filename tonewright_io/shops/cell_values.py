@@ -65,7 +65,7 @@ def without_padding(amount: str) -> str:
     return amount.rstrip("0").rstrip(".,") if re.fullmatch(r"-?\d+[.,]\d{3,}0", amount) else amount
 
 
-def listed(separators: str) -> Parser:
+def list_parser(separators: str) -> Parser:
     """A list, parted by any of these characters. A comma between digits is a decimal comma."""
     marks = [r"(?<!\d),|,(?!\d)" if mark == "," else re.escape(mark) for mark in separators]
 
@@ -77,7 +77,7 @@ def listed(separators: str) -> Parser:
     return parse
 
 
-def category(separator: str = ",", slugs: bool = False) -> Parser:
+def category_parser(separator: str = ",", slugs: bool = False) -> Parser:
     """A list of category paths, such as `Home > Mugs, Sale`, of which the best is the fact."""
 
     def parse(attribute: str, cell: str) -> list[Pair]:
@@ -89,7 +89,7 @@ def category(separator: str = ",", slugs: bool = False) -> Parser:
     return parse
 
 
-def parsed(cell: Any) -> Any:
+def parse_json(cell: Any) -> Any:
     """The list or mapping that a cell holds as JSON, or as Python prints it. Else the cell."""
     if not isinstance(cell, str) or not re.match(r"""\[\s*["'{\d\]]|\{\s*["'}]""", cell):
         return cell
@@ -102,13 +102,13 @@ def parsed(cell: Any) -> Any:
             return cell
 
 
-def structured(attribute: str, cell: Any) -> Iterator[Pair]:
+def parse_cell(attribute: str, cell: Any) -> Iterator[Pair]:
     """Any cell: text, a list, `{"value": 2, "unit": "kg"}`, or `{"name": "Shape", "value": …}`."""
-    cell = parsed(cell)
+    cell = parse_json(cell)
     if isinstance(cell, list | tuple):
         is_path = "categor" in attribute.lower() and all(isinstance(item, dict) for item in cell)
         for item in cell[-1:] if is_path else cell:
-            yield from structured(attribute, item)
+            yield from parse_cell(attribute, item)
     elif isinstance(cell, dict):
         yield from _mapping(attribute, cell)
     else:
@@ -122,10 +122,10 @@ def _mapping(attribute: str, cell: dict[Any, Any]) -> Iterator[Pair]:
     if isinstance(value, str | int | float) and isinstance(keys.get("unit"), str):
         yield from as_pairs([(name or attribute, with_unit(str(value), keys["unit"]))])
     elif name and value is not None:
-        yield from structured(name, value)
+        yield from parse_cell(name, value)
     elif name and keys.keys() <= {*_NAME_KEYS, "id", "url", "link", "slug", "handle"}:
         yield from as_pairs([(attribute, name)])
     else:
         prefix = "" if _BAG_OF_FACTS.fullmatch(column_key(attribute)) else attribute
         for key, inner in cell.items():
-            yield from structured(f"{prefix} {key}".strip(), inner)
+            yield from parse_cell(f"{prefix} {key}".strip(), inner)

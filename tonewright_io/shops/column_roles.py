@@ -6,7 +6,7 @@ from dataclasses import replace
 from ..descriptions.markup import has_tags
 from ..fields import Column
 from ..formats.rows import Table
-from .bookkeeping import Verdict, judge_columns, looks_like_an_export
+from .bookkeeping import ColumnKind, classify_columns, looks_like_an_export
 from .columns import guess_numbered_pairs, matching, numbered_pairs, unit_columns
 from .layout import Layout, Options, Text
 
@@ -32,8 +32,8 @@ class ColumnRoles:
         known |= {name for column in self.texts.values() for name in column.sources}
         self.others = {column: name for column, name in self.names.items() if column not in known}
         is_judged = layout.other_columns in ("export", "table")
-        self.verdicts = judge_columns(table, self.others) if is_judged else {}
-        self.is_export = layout.other_columns != "table" or looks_like_an_export(self.verdicts)
+        self.column_kinds = classify_columns(table, self.others) if is_judged else {}
+        self.is_export = layout.other_columns != "table" or looks_like_an_export(self.column_kinds)
 
     def _find(self, patterns: Sequence[str]) -> list[str]:
         return matching(patterns, self.names)
@@ -55,14 +55,14 @@ class ColumnRoles:
 
     def is_fact(self, name: str) -> bool:
         """For one of the `others`, or an attribute nested in one."""
-        verdict = self.verdicts.get(name)
-        in_a_table = verdict in (Verdict.SETTING, Verdict.EXPORT_FIELD) and not self.is_export
-        return verdict is Verdict.FACT or in_a_table
+        kind = self.column_kinds.get(name)
+        in_a_table = kind in (ColumnKind.SETTING, ColumnKind.EXPORT_FIELD) and not self.is_export
+        return kind is ColumnKind.FACT or in_a_table
 
     def set_aside(self) -> list[str]:
         """The filled columns, and the attributes nested in them, that have no role."""
         unread = [column for column in self._table.columns if column not in self.names]
         unread += [column for column, name in self.others.items() if not self.is_fact(name)]
-        nested = [name for name in self.verdicts if name not in self.others.values()]
+        nested = [name for name in self.column_kinds if name not in self.others.values()]
         filled = [column for column in unread if column in self._table.filled_columns]
         return [*filled, *(name for name in nested if not self.is_fact(name))]

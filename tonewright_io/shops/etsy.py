@@ -1,7 +1,7 @@
 """Etsy's download of listings. Its descriptions are plain text, and Etsy imports no files."""
 
 from ..fields import Column, Field
-from .cell_values import listed
+from .cell_values import list_parser
 from .layout import Fact, Layout, Options, Text
 
 LAYOUT = Layout(
@@ -17,6 +17,6 @@ LAYOUT = Layout(
         Field.DESCRIPTION: Text(Column("DESCRIPTION"), also=["BESCHREIBUNG"]),
         Field.KEYWORDS: Text(Column("TAGS", decode=lambda tags: tags.replace("_", " "))),
     },
-    facts=[Fact("MATERIAL*", "material", listed(","))],
-    options=[Options(parse=listed(","))],
+    facts=[Fact("MATERIAL*", "material", list_parser(","))],
+    options=[Options(parse=list_parser(","))],
 )

@@ -14,11 +14,11 @@ from ..fields import Column, Field
 from ..formats.product_feed import ProductFeed, labelled, split_label
 from ..formats.rows import Table
 from ..products import Selection
-from .cell_values import category, listed
+from .cell_values import category_parser, list_parser
 from .columns import matching
 from .layout import Fact, Layout, Text, Variants
 from .layout_reader import LayoutReader
-from .platform import Importer, Platform, Reading
+from .platform import Importer, ParsedCatalogue, Platform
 
 _GENERATED = "trained_algorithmic_media"
 _OWN_COLUMNS = ["google_product_category", "identifier_exists", "item_group_id", "custom_label_#"]
@@ -73,9 +73,9 @@ _LAYOUT = Layout(
     facts=[
         *map(Fact, "brand color size pattern gender age_group size_type multipack".split()),
         *(Fact(f"product_{name}", name) for name in ("length", "width", "height", "weight")),
-        Fact("material", parse=listed("/")),
+        Fact("material", parse=list_parser("/")),
         Fact("condition", parse=_unless_new),
-        Fact("product_type", "category", category()),
+        Fact("product_type", "category", category_parser()),
         Fact("product_highlight", "feature", _highlights),
         Fact("product_detail", parse=_details),
     ],
@@ -89,7 +89,7 @@ _LAYOUT = Layout(
 )
 
 
-def _read(table: Table, selection: Selection) -> Reading:
+def _read(table: Table, selection: Selection) -> ParsedCatalogue:
     column = Column(
         "structured_description",
         longest=5000,

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ..fields import Column, Field
-from .cell_values import Parser, listed, structured
+from .cell_values import Parser, list_parser, parse_cell
 from .platform import Importer
 
 
@@ -19,7 +19,7 @@ class Fact:
 
     columns: str
     attribute: str = ""  # by default the column's name
-    parse: Parser = structured
+    parse: Parser = parse_cell
 
 
 @dataclass(frozen=True)
@@ -28,7 +28,7 @@ class Options:
 
     name: str | None = None  # without these two, the columns are found by their usual names
     value: str | None = None
-    parse: Parser = field(default=listed(";|"))
+    parse: Parser = field(default=list_parser(",;|"))
 
 
 @dataclass(frozen=True)
@@ -50,14 +50,8 @@ class Variants:
     follow: bool = False  # a row that is no product row belongs to the product above it
     kind: Sequence[str] = ()  # the column that says what a row is; without one, a title does
     product_kinds: Sequence[str] = ("product",)
-    variant_kinds: Sequence[str] = (
-        "variant",
-    )  # rows of other kinds, such as images, hold no facts
+    variant_kinds: Sequence[str] = ("variant",)  # other rows, such as images, hold no facts
     each_has_texts: bool = False  # every variant has a page, and so gets the description
-
-
-def _as_they_are(columns: Sequence[str]) -> dict[str, str]:
-    return {column: column for column in columns}
 
 
 @dataclass(frozen=True)
@@ -76,5 +70,5 @@ class Layout:
     other_values: Parser | None = None
     ignore: Sequence[str] = ()
     # Each column's name less any locale, channel or hint. A column that it omits is not read.
-    names: Callable[[Sequence[str]], dict[str, str]] = _as_they_are
+    names: Callable[[Sequence[str]], dict[str, str]] = lambda names: {n: n for n in names}
     importer: Importer | None = None

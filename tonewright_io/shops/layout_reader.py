@@ -9,16 +9,16 @@ from modeling_styled2t.text_pairs import Pair, as_pairs, is_title
 
 from ..descriptions.mining import FEATURE
 from ..fields import Field
-from ..formats.rows import Row, Table, column_key
+from ..formats.rows import Row, Table, column_key, first_error
 from ..products import Selection
 from . import column_words as words
-from .bookkeeping import Verdict, is_custom_fact, is_link
-from .cell_values import category, structured, with_unit
+from .bookkeeping import ColumnKind, is_custom_fact, is_link
+from .cell_values import category_parser, parse_cell, with_unit
 from .column_roles import ColumnRoles
 from .columns import matching, plain_name
-from .families import families
 from .layout import Layout
-from .platform import Platform, RawProduct, Reading
+from .platform import ParsedCatalogue, Platform, RawProduct
+from .row_groups import group_rows
 
 _MEASURE = re.compile(r"(?i)weight|length|width|height|depth")
 
@@ -38,15 +38,15 @@ class LayoutReader:
         self._places = {column: place for place, column in enumerate(self.roles.facts)}
         self._product_above = ""
 
-    def read(self) -> Reading:
+    def read(self) -> ParsedCatalogue:
         aside = [] if self.layout.other_columns == "ignored" else self.roles.set_aside()
         importer = self.layout.importer if self.roles.ids else None
-        return Reading(self.layout.name, self.products(), self.roles.texts, importer, aside)
+        return ParsedCatalogue(self.layout.name, self.products(), self.roles.texts, importer, aside)
 
     def products(self) -> Iterator[RawProduct]:
         if not (self.roles.keys or self.roles.parents or self.variants.follow):
             return (self._product([row]) for row in self.table.rows)
-        groups = (self._by_description(family.rows) for family in families(self.table, self._key))
+        groups = (self._by_description(g.rows) for g in group_rows(self.table, self._key))
         return (self._product(rows) for group in groups for rows in group)
 
     def _key(self, row: Row) -> str:
@@ -84,7 +84,7 @@ class LayoutReader:
         roles, importer = self.roles, self.layout.importer
         shown = [row for row in rows if not row.is_hidden] or rows
         main = next(filter(self._is_product, shown), shown[0])
-        error = next((row.error for row in rows if row.error), None)
+        error = first_error(rows)
         is_orphan = roles.kinds and not self._is_product(main)
         if not error and roles.titles and (is_orphan or not main.get(*roles.titles)):
             fault = f"no {roles.titles[0]}. Fill it in, or add the row of its product."
@@ -103,7 +103,7 @@ class LayoutReader:
         for column in self.roles.titles:
             name = self.roles.names[column]
             titles = [title for row in peers for _, title in as_pairs([(name, row.get(column))])]
-            if self.selection.wants(column, name, usually=True):
+            if self.selection.wants(column, name, default=True):
                 yield name if is_title(name) else "title", _shared_title(titles)
         own, *varied = (list(self._row_facts(row, main)) for row in (main, *others))
         if len(peers) > 1:  # no row stands for the whole product
@@ -118,8 +118,8 @@ class LayoutReader:
             is_title_cell = column in roles.titles and (row is main or column not in roles.facts)
             if cell not in ("", None) and not is_title_cell:
                 own = roles.names.get(column, column)
-                for (name, value), usually in self._cell_facts(column, cell, row, main):
-                    if self.selection.wants(column, own, name, usually=usually):
+                for (name, value), default in self._cell_facts(column, cell, row, main):
+                    if self.selection.wants(column, own, name, default=default):
                         yield name, value
 
     def _cell_facts(
@@ -134,18 +134,18 @@ class LayoutReader:
         if column in roles.options:
             name_column, parse = roles.options[column]
             name = row.text(name_column) or main.text(name_column) or "Variant"
-            for pair in (parse if isinstance(cell, str) else structured)(name, cell):
+            for pair in (parse if isinstance(cell, str) else parse_cell)(name, cell):
                 yield pair, is_custom_fact(pair[0], pair[1:])
         elif fact := roles.facts.get(column):
             name = fact.attribute or name
             for item in cell if isinstance(cell, list) else [cell]:  # a feed repeats an element
-                for pair in (fact.parse if isinstance(item, str) else structured)(name, item):
+                for pair in (fact.parse if isinstance(item, str) else parse_cell)(name, item):
                     yield pair, pair[0] == name or is_custom_fact(pair[0], pair[1:])
         else:
-            is_open = column in roles.others and roles.verdicts.get(own) is not Verdict.PRIVATE
-            for inner, value in structured(own, cell):
+            is_open = roles.column_kinds.get(own) is not ColumnKind.PRIVATE
+            for inner, value in parse_cell(own, cell):
                 for pair in self._other(name if inner == own else inner, value):
-                    yield pair, is_open and roles.is_fact(inner)
+                    yield pair, is_open and column in roles.others and roles.is_fact(inner)
 
     def _other(self, name: str, value: str) -> list[Pair]:
         """An export gives a category as a path, and a measure that nobody set as zero."""
@@ -154,7 +154,7 @@ class LayoutReader:
         if self.layout.other_values:
             return list(self.layout.other_values(name, value))
         if self.roles.is_export and words.CATEGORY.search(plain_name(name)) and not is_link(value):
-            return list(category()("category" if "tree" in name.lower() else name, value))
+            return list(category_parser()("category" if "tree" in name.lower() else name, value))
         return [(name, value)]
 
 

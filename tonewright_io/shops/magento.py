@@ -7,15 +7,14 @@ from typing import Any
 from modeling_styled2t.text_pairs import attribute_name, flag_value
 
 from ..fields import Field
-from ..formats.rows import column_key
+from ..formats.rows import Row, Table, column_key, first_error
 from ..notations import parse_assignments
 from ..notices import Notice, NoticeKind
 from ..products import Selection
-from ..tables import Row, Table
 from .bookkeeping import is_bookkeeping, is_custom_fact
 from .cell_values import best_category, split_list
-from .families import families
-from .platform import Importer, Platform, RawProduct, Reading, text_column
+from .platform import Importer, ParsedCatalogue, Platform, RawProduct, text_column
+from .row_groups import group_rows
 
 _SET = ("attribute_set_code", "attribute_set")
 _OWN = ("additional_attributes", "configurable_variations", "store_view_code", "product_websites")
@@ -37,7 +36,7 @@ def _recognises(table: Table) -> bool:
     return bool(table.column("sku") and table.column("name") and own and own[0] != "_")
 
 
-def _read(table: Table, selection: Selection) -> Reading:
+def _read(table: Table, selection: Selection) -> ParsedCatalogue:
     columns = {
         Field.DESCRIPTION: text_column(table, "description", is_html=True),
         Field.SHORT_DESCRIPTION: text_column(table, "short_description", is_html=True),
@@ -49,14 +48,14 @@ def _read(table: Table, selection: Selection) -> Reading:
     needed = ("sku", "store_view_code", "attribute_set_code", "product_type", "url_key")
     advice = 'In Magento, choose System > Import > Products, with the behaviour "Add/Update".'
     importer = Importer(advice, needed)
-    return Reading("Magento", _products(table, selection), columns, importer)
+    return ParsedCatalogue("Magento", _products(table, selection), columns, importer)
 
 
 def _variations(row: Row) -> list[list[tuple[str, list[str]]]]:
     return [parse_assignments(part) for part in row.text("configurable_variations").split("|")]
 
 
-def _claims(row: Row) -> list[str]:
+def _child_skus(row: Row) -> list[str]:
     listed = (pair for variation in _variations(row) for pair in variation)
     return [sku for name, values in listed if name == "sku" for sku in values]
 
@@ -64,23 +63,23 @@ def _claims(row: Row) -> list[str]:
 def _products(table: Table, selection: Selection) -> Iterator[RawProduct]:
     """A store view's row only overrides the default row, which is the one described."""
     switches = _switches(table)
-    for family in families(table, lambda row: row.text("sku") or f"\n{row.number}", _claims):
-        row = min(family.rows, key=lambda row: bool(row.get("store_view_code")))
-        if family.is_child and row.text("visibility").lower() in (_CHILD, "", "1"):
+    for group in group_rows(table, lambda row: row.text("sku") or f"\n{row.number}", _child_skus):
+        row = min(group.rows, key=lambda row: bool(row.get("store_view_code")))
+        if group.is_child and row.text("visibility").lower() in (_CHILD, "", "1"):
             continue  # it has no page of its own
-        error = next((row.error for row in family.rows if row.error), None)
+        error = first_error(group.rows)
         if not error and (view := row.text("store_view_code")):
             error = (
-                f"{table.name}, line {row.line}: {family.key} has only a row for the store view "
+                f"{table.name}, line {row.line}: {group.key} has only a row for the store view "
                 f"{view!r}, whose own text is never overwritten. Export its default row too."
             )
         elif not error and not row.get("name"):
             error = f"{table.name}, line {row.line}: no name. Fill it in, or mend the sku."
-        facts = _facts(row, switches, selection)
-        yield RawProduct(family.key.strip(), facts, [row], error, notices=_hiding(family.rows))
+        facts, notices = _facts(row, switches, selection), _store_view_notices(group.rows)
+        yield RawProduct(group.key.strip(), facts, [row], error, notices=notices)
 
 
-def _hiding(rows: list[Row]) -> list[Notice]:
+def _store_view_notices(rows: list[Row]) -> list[Notice]:
     views = tuple(
         view for r in rows if (view := r.text("store_view_code")) and r.get("description")
     )
@@ -129,17 +128,15 @@ def _facts(row: Row, switches: set[str], selection: Selection) -> Iterator[tuple
     groups = f"general {row.text(*_SET)} {row.text('categories', 'category')}".lower()
     kinds = {word.removesuffix("s") for word in re.findall(r"\w+", groups)}
     for code, values in _fields(row, switches):
-        name = _readable(code, kinds)
+        name = _attribute_label(code, kinds)
         # A yes/no attribute that nobody set is exported as No.
         unset = all(flag_value(value) is False for value in values)
-        usually = (
-            _is_custom(code) and not unset and (name == "name" or is_custom_fact(code, values))
-        )
-        if selection.wants(code, name, usually=usually):
+        default = name == "name" or (_is_custom(code) and is_custom_fact(code, values))
+        if selection.wants(code, name, default=default and not unset):
             yield name, values
 
 
-def _readable(code: str, kinds: set[str]) -> str:
+def _attribute_label(code: str, kinds: set[str]) -> str:
     """`strap_bags` as `strap`. Codes must be unique, so many end in their kind of product."""
     words = attribute_name(code).split()
     if len(words) == 2 and words[1].removesuffix("s") in kinds:

@@ -10,33 +10,31 @@ import yaml
 
 from ..errors import InputError
 from ..fields import Column, Field
-from ..formats.rows import Table, column_key
+from ..formats.rows import Table, column_key, no_such_column
 from ..formats.text import Source, decoded
-from .cell_values import listed, structured
+from .cell_values import list_parser, parse_cell
 from .columns import matching
 from .layout import Fact, Layout, Options, Text, Variants
 from .plain import guess_layout
 from .platform import Importer
 
-_ONE_COLUMN = (
-    "id",
-    "title",
-    "variant_key",
-    "parent",
-    "row_kind",
-    *(field.value for field in Field),
-)
+_KEY_COLUMNS = ("id", "title", "variant_key", "parent", "row_kind")
 _LISTS = ("facts", "ignore", "import_columns", "product_rows", "variant_rows")
 _MAPPINGS = ("rename", "lists", "options")
-_KEYS = (*_ONE_COLUMN, *_LISTS, *_MAPPINGS, "html")
+_KEYS = (*_KEY_COLUMNS, *Field, *_LISTS, *_MAPPINGS, "html")
+
+
+def read_yaml(path: str | Path) -> Any:
+    """Every value stays text."""
+    try:
+        with decoded(Source(path)).open() as stream:
+            return yaml.load(stream, yaml.BaseLoader)
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
 
 
 def _load(path: str | Path) -> dict[str, Any]:
-    try:
-        with decoded(Source(path)).open() as stream:
-            mapping = yaml.load(stream, yaml.BaseLoader)  # every value stays text
-    except yaml.YAMLError as error:
-        raise InputError(f"{path} is not valid YAML: {' '.join(str(error).split())}") from error
+    mapping = read_yaml(path)
     if not isinstance(mapping, dict):
         raise InputError(f"{path} must hold lines such as `title: Product name`.")
     for key, value in mapping.items():
@@ -55,12 +53,11 @@ def _load(path: str | Path) -> dict[str, Any]:
 
 def _check_columns(path: str | Path, mapping: Mapping[str, Any], table: Table) -> None:
     """A text's column may be new. Every other must be in the table."""
-    named = [mapping[key] for key in _ONE_COLUMN[:5] if key in mapping]
+    named = [mapping[key] for key in _KEY_COLUMNS if key in mapping]
     named += [name for key in (*_LISTS[:3], *_MAPPINGS) for name in mapping.get(key, ())]
     for name in [*named, *mapping.get("options", {}).values()]:
         if not matching([name], table.columns):
-            close = ", ".join(map(repr, get_close_matches(name, table.columns, cutoff=0)))
-            raise InputError(f"{path}: {table.name} has no column {name!r}. Try {close}.")
+            raise no_such_column(f"{path}: {table.name}", name, table.columns)
     if "row_kind" in mapping:
         kinds = {row.text(mapping["row_kind"]).lower() for row in table.rows}
         if kinds.isdisjoint(map(str.lower, mapping.get("product_rows", ["product"]))):
@@ -89,13 +86,11 @@ def read_mapping(path: str | Path, table: Table) -> Layout:
     ]
     names |= {column: column for column in matching(named, table.columns)}
     renamed, lists = mapping.get("rename", {}), mapping.get("lists", {})
-    facts = [
-        Fact(name, renamed.get(name, ""), listed(lists[name]) if lists.get(name) else structured)
-        for name in dict.fromkeys([*mapping.get("facts", ()), *renamed, *lists])
-    ]
-    options = [
-        Options(name, value, listed(",;|")) for name, value in mapping.get("options", {}).items()
-    ]
+    parsers = {name: list_parser(separators) for name, separators in lists.items() if separators}
+    listed = dict.fromkeys([*mapping.get("facts", ()), *renamed, *lists])
+    facts = [Fact(name, renamed.get(name, ""), parsers.get(name, parse_cell)) for name in listed]
+    options = [Options(name, value) for name, value in mapping.get("options", {}).items()]
+    title = columns("title")
     variants = Variants(
         key=columns("variant_key"),
         parent=columns("parent"),
@@ -103,7 +98,7 @@ def read_mapping(path: str | Path, table: Table) -> Layout:
         follow="row_kind" in mapping and not ("variant_key" in mapping or "parent" in mapping),
         product_kinds=[column_key(kind) for kind in mapping.get("product_rows", ["product"])],
         variant_kinds=[column_key(kind) for kind in mapping.get("variant_rows", ["variant"])],
-        each_has_texts="row_kind" not in mapping and _every_row_has(table, columns("title")),
+        each_has_texts="row_kind" not in mapping and all(row.get(*title) for row in table.rows),
     )
     advice = "It holds the columns that the mapping names under import_columns."
     needed = mapping.get("import_columns")
@@ -111,7 +106,7 @@ def read_mapping(path: str | Path, table: Table) -> Layout:
         name="a mapped layout",
         names=lambda _: names,
         id=columns("id") or [*columns("variant_key"), *guessed.id],
-        title=columns("title"),
+        title=title,
         texts=texts,
         variants=variants,
         facts=facts,
@@ -120,7 +115,3 @@ def read_mapping(path: str | Path, table: Table) -> Layout:
         ignore=mapping.get("ignore", ()),
         importer=Importer(advice, needed, with_variants=True, delimiter=None) if needed else None,
     )
-
-
-def _every_row_has(table: Table, columns: list[str]) -> bool:
-    return all(row.get(*columns) for row in table.rows)

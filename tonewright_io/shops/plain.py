@@ -12,15 +12,14 @@ from modeling_styled2t.text_pairs import Pair
 from ..errors import InputError
 from ..fields import Column, Field
 from ..formats.rows import Row, Table
-from ..notices import listed as listed_names
+from ..notices import join_names
 from ..products import Selection, tidy_pairs
 from . import column_words as words
-from .bookkeeping import Verdict
-from .cell_values import listed
+from .bookkeeping import ColumnKind
 from .columns import plain_name, without_locales
 from .layout import Layout, Options, Text
 from .layout_reader import LayoutReader
-from .platform import Reading
+from .platform import ParsedCatalogue
 
 _FIELD_NAMES = {
     Field.DESCRIPTION: words.DESCRIPTION,
@@ -42,21 +41,17 @@ def guess_layout(table: Table) -> Layout:
         )
         for field, usual in _FIELD_NAMES.items()
     }
-    options = [Options(parse=listed(",;|"))]
-    return Layout(None, texts, names=without_locales, options=options, other_columns="table")
+    return Layout(None, texts, names=without_locales, options=[Options()], other_columns="table")
 
 
-def read(table: Table, selection: Selection) -> Reading:
+def read(table: Table, selection: Selection) -> ParsedCatalogue:
     reader = LayoutReader(guess_layout(table), table, selection)
-    titles = [
-        c for c, name in reader.roles.names.items() if words.TITLE.fullmatch(plain_name(name))
-    ]
-    key, sign = _variant_rows(table, titles, bool(reader.roles.options))
-    settings = tuple(
-        name for name, verdict in reader.roles.verdicts.items() if verdict is Verdict.SETTING
-    )
+    roles = reader.roles
+    titles = [c for c, name in roles.names.items() if words.TITLE.fullmatch(plain_name(name))]
+    key, sign = _variant_rows(table, titles, bool(roles.options))
+    settings = [name for name, kind in roles.column_kinds.items() if kind is ColumnKind.SETTING]
     if not sign and len(settings) > _MOST_SETTINGS:
-        sign = f"columns of settings ({listed_names(settings, 5)})"
+        sign = f"columns of settings ({join_names(settings, 5)})"
     if sign:
         raise InputError(_unknown_layout(reader, sign, titles, key))
     return reader.read()
@@ -94,23 +89,17 @@ def _unknown_layout(reader: LayoutReader, sign: str, titles: list[str], key: str
         pairs = "; ".join(f"{name}: {value[:40]}" for name, value in tidy_pairs(product.facts)[:15])
         shown.append(f"  line {product.rows[0].line}: {pairs}")
     aside = reader.roles.set_aside()
-    facts = [
-        c
-        for c in reader.roles.others
-        if c in table.filled_columns and c not in (*aside, *titles, key)
-    ]
-    mapping = {
-        "title": "".join(titles[:1]),
-        "description": reader.roles.texts[Field.DESCRIPTION].name,
-    }
-    mapping["variant_key"] = key or ""
+    taken = {*aside, *titles, key}
+    facts = [c for c in reader.roles.others if c in table.filled_columns and c not in taken]
+    description = reader.roles.texts[Field.DESCRIPTION].name
+    mapping = {"title": "".join(titles[:1]), "description": description, "variant_key": key}
     lines = [f"  {name}: {column!r}" for name, column in mapping.items() if column]
     return "\n".join(
         [
             f"{table.name} is in no layout that Tonewright knows, and seems to have {sign}.",
             "Row by row, it would be read as:",
             *shown,
-            f"Set aside: {listed_names(tuple(aside)) or 'nothing'}.",
+            f"Set aside: {join_names(aside) or 'nothing'}.",
             "Save this as mapping.yaml, correct it, and pass --mapping mapping.yaml:",
             *lines,
             f"  facts: {facts!r}",
@@ -124,5 +113,5 @@ def row_pairs(row: Row, selection: Selection) -> list[Pair]:
     return tidy_pairs(
         (column, cell)
         for column, cell in row.cells
-        if selection.wants(column, usually=column.lower() not in own)
+        if selection.wants(column, default=column.lower() not in own)
     )

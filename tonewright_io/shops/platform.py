@@ -35,7 +35,7 @@ class Importer:
 
 
 @dataclass(frozen=True)
-class Reading:
+class ParsedCatalogue:
     """How one file is read and written."""
 
     platform: str | None  # None for a plain table
@@ -49,7 +49,7 @@ class Reading:
 @dataclass(frozen=True)
 class Platform:
     recognises: Callable[[Table], bool]
-    read: Callable[[Table, Selection], Reading]
+    read: Callable[[Table, Selection], ParsedCatalogue]
 
 
 def text_column(table: Table, *names: str, **properties: Any) -> Column:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from modeling_styled2t.text_pairs import Pair
 
 from ..fields import Column, Field
-from .cell_values import category
+from .cell_values import category_parser
 from .layout import Fact, Layout, Text
 from .platform import Importer
 
@@ -48,7 +48,7 @@ LAYOUT = Layout(
         Field.KEYWORDS: Text(Column("Meta keywords")),
     },
     facts=[
-        Fact("Categor*", "Category", category()),
+        Fact("Categor*", "Category", category_parser()),
         Fact("Manufacturer"),
         Fact("Brand"),
         Fact("Feature", parse=_features),

@@ -7,15 +7,14 @@ from functools import lru_cache
 from typing import Any
 
 from ..fields import Field
-from ..formats.rows import column_key
+from ..formats.rows import Row, Table, column_key, first_error
 from ..notices import Notice, NoticeKind
 from ..products import Selection
-from ..tables import Row, Table
 from .bookkeeping import is_custom_fact
-from .cell_values import best_category, from_slug, parsed, with_unit
+from .cell_values import best_category, from_slug, parse_json, with_unit
 from .columns import matching
-from .families import families
-from .platform import Importer, Platform, RawProduct, Reading, text_column
+from .platform import Importer, ParsedCatalogue, Platform, RawProduct, text_column
+from .row_groups import group_rows
 
 _HANDLE = ("handle", "url handle")
 _BODY = ("body (html)", "description")
@@ -42,7 +41,7 @@ def _recognises(table: Table) -> bool:
     return bool(named and (table.column(*_OWN) or by_metafield))
 
 
-def _read(table: Table, selection: Selection) -> Reading:
+def _read(table: Table, selection: Selection) -> ParsedCatalogue:
     is_current = bool(table.column("url handle"))  # Shopify renamed its columns in 2025
     body = ("Description", "Body (HTML)") if is_current else ("Body (HTML)", "Description")
     seo = ("SEO title", "SEO description") if is_current else ("SEO Title", "SEO Description")
@@ -54,7 +53,8 @@ def _read(table: Table, selection: Selection) -> Reading:
     helpers = list(dict.fromkeys(row.text(*_HANDLE) for row in table.rows if _is_helper(row)))
     message = f"Left as they are: the hidden products of an options app ({len(helpers):,})."
     notices = [Notice(NoticeKind.HELPER_PRODUCTS, message, tuple(helpers))] if helpers else []
-    return Reading("Shopify", _products(table, selection), columns, _importer(table), (), notices)
+    products = _products(table, selection)
+    return ParsedCatalogue("Shopify", products, columns, _importer(table), notices=notices)
 
 
 def _is_helper(row: Row) -> bool:
@@ -68,14 +68,7 @@ def _importer(table: Table) -> Importer | None:
         return None
     links = matching(["Option# Linked To"], table.columns)
     linked = {cell for row in table.rows for column in links if (cell := row.text(column))}
-    columns = [
-        "Handle",
-        "URL handle",
-        "Title",
-        "Option# Name",
-        "Option# Value",
-        "Option# Linked To",
-    ]
+    columns = [*_HANDLE, "Title", "Option# Name", "Option# Value", "Option# Linked To"]
     columns += [f"*{field}" for field in sorted(linked)]  # a linked option needs its metafield
     advice = (
         'In Shopify, choose Products > Import and tick "Overwrite products with matching handles".'
@@ -86,8 +79,8 @@ def _importer(table: Table) -> Importer | None:
 def _products(table: Table, selection: Selection) -> Iterator[RawProduct]:
     """Products in the order of their first rows. A product's rows need not be adjacent."""
     columns = sorted(table.columns, key=_rank)
-    for family in families(table, lambda row: row.text(*_HANDLE) or f"\n{row.number}"):
-        rows, error = family.rows, family.error
+    for group in group_rows(table, lambda row: row.text(*_HANDLE) or f"\n{row.number}"):
+        rows, error = group.rows, first_error(group.rows)
         if any(map(_is_helper, rows)):
             continue
         titled = [row for row in rows if row.get("title")]
@@ -99,7 +92,7 @@ def _products(table: Table, selection: Selection) -> Iterator[RawProduct]:
         )
         variants = [row for row in rows if row in holders or row.get("title", "option1 value")]
         facts = _facts([row for row in rows if not row.is_hidden], columns, selection)
-        yield RawProduct(family.key.strip(), facts, holders, error, variants)
+        yield RawProduct(group.key.strip(), facts, holders, error, variants)
 
 
 def _rank(column: str) -> tuple[int, str]:
@@ -120,28 +113,28 @@ def _facts(rows: list[Row], columns: list[str], selection: Selection) -> Iterato
         key = column_key(column)
         cells = [value for row in rows if (value := row.get(column)) != ""]
         values: list[Any] = cells
-        attribute, usually = column, key in _FACTS
+        attribute, default = column, key in _FACTS
         if option := _OPTION.fullmatch(key):
             name = _first(rows, f"option{option[1]} name")
             if link := _first(rows, f"option{option[1]} linked to"):
                 values = [_from_handle(str(value), link) for value in cells]
             options += [_kind(name), _kind(link.partition("metafields.")[2])]
-            (attribute, values), usually = _option(name, values, _first(rows, "title")), True
+            (attribute, values), default = _option(name, values, _first(rows, "title")), True
         elif key == "options":
-            yield from (o for o in _listed_options(rows[0]) if selection.wants(o[0], usually=True))
+            yield from (o for o in _listed_options(rows[0]) if selection.wants(o[0], default=True))
             continue
         elif field := _metafield(column):
             attribute, path = field
             values = [part for cell in cells for part in _metafield_values(cell, path)]
-            usually = not _APP_SPACES.match(path) and is_custom_fact(attribute, map(str, values))
-            usually &= _kind(attribute) not in options and _kind(path) not in options
-            usually &= not any(str(value).startswith(("{", "[")) for value in values)
+            default = not _APP_SPACES.match(path) and is_custom_fact(attribute, map(str, values))
+            default &= _kind(attribute) not in options and _kind(path) not in options
+            default &= not any(str(value).startswith(("{", "[")) for value in values)
         elif key in _CATEGORIES:  # a path, whose leaf stands in for a missing Type
             values = best_category([str(cell).split(">")[-1]] for cell in cells)
-            usually = not _first(rows, "type", "product type", "custom product type")
+            default = not _first(rows, "type", "product type", "custom product type")
         elif key == "tags":
             values = [tag for cell in cells for tag in str(cell).split(",")]
-        if selection.wants(column, attribute, usually=usually):
+        if selection.wants(column, attribute, default=default):
             yield attribute, values
 
 
@@ -191,14 +184,10 @@ def _from_handle(value: str, field: str) -> str:
             r"(?<=[a-z])-\d$" if "color" in field else r"(?<!level)(?<!type)(?<!stage)(?<=[a-z])-1$"
         )
         return from_slug(re.sub(repeat, "", value))
-    value = (
-        re.sub(r"(?<=[a-z])-\d$|(?<=[1-9])-1$|(?<=\d0)-1$", "", value)
-        if not re.match(r"(?:us|uk|eu|size)-\d$", value)
-        else value
-    )
-    if (half := re.fullmatch(r"(\D*)(\d+)-5", value)) and (
-        int(half[2]) >= 5 or re.search("shoe|ring", field)
-    ):
+    if not re.match(r"(?:us|uk|eu|size)-\d$", value):
+        value = re.sub(r"(?<=[a-z])-\d$|(?<=[1-9])-1$|(?<=\d0)-1$", "", value)
+    half = re.fullmatch(r"(\D*)(\d+)-5", value)
+    if half and (int(half[2]) >= 5 or re.search("shoe|ring", field)):
         value = f"{half[1]}{half[2]}.5"
     if re.fullmatch(r"(?:\d?x*[sml]|\dx)(?:-\d?x*[sml])?|(?:us|uk|eu)-[\d.]+", value):
         return re.sub(r"-(?=[\d.]+$)", " ", value.upper())
@@ -206,7 +195,7 @@ def _from_handle(value: str, field: str) -> str:
 
 
 def _metafield_values(cell: Any, path: str) -> list[Any]:
-    value = parsed(cell)
+    value = parse_json(cell)
     if not isinstance(value, str):
         return [_json_value(item) for item in (value if isinstance(value, list) else [value])]
     if re.match(r"(?i)shopify[\W_]", path):

@@ -6,7 +6,7 @@ from dataclasses import replace
 from modeling_styled2t.text_pairs import Pair
 
 from ..fields import Column, Field
-from .cell_values import category
+from .cell_values import category_parser
 from .layout import Fact, Layout, Options, Text, Variants
 from .platform import Importer
 
@@ -23,7 +23,7 @@ OLD_CATALOGUE = Layout(
     title=["name"],
     texts={Field.DESCRIPTION: Text(Column("description", is_html=True, longest=8000))},
     variants=Variants(key=["handleId"], kind=["fieldType"], variant_kinds=()),
-    facts=[Fact("brand"), Fact("collection", "category", category(";"))],
+    facts=[Fact("brand"), Fact("collection", "category", category_parser(";"))],
     options=[Options("productOptionName#", "productOptionDescription#", _choices)],
     importer=Importer(
         "In Wix, choose Store Products > More Actions > Import. Wix takes whole rows, so this file "
@@ -38,6 +38,6 @@ NEW_CATALOGUE = replace(
     id=["handle"],
     texts={Field.DESCRIPTION: Text(Column("plainDescription", is_html=True, longest=16000))},
     variants=Variants(key=["handle"], kind=["fieldType"]),
-    facts=[Fact("brand"), Fact("categorySlugs", "category", category(";", slugs=True))],
+    facts=[Fact("brand"), Fact("categorySlugs", "category", category_parser(";", slugs=True))],
     options=[Options("productOptionName#", "productOptionChoices#", _choices)],
 )

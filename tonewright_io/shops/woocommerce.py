@@ -10,14 +10,14 @@ from typing import Any
 from modeling_styled2t.text_pairs import is_title
 
 from ..fields import Column, Field
-from ..formats.rows import Row, Table, column_key
+from ..formats.rows import Row, Table, column_key, first_error
 from ..products import Selection, is_placeholder
 from . import column_words as words
-from .bookkeeping import Verdict, is_custom_fact, judge_columns
+from .bookkeeping import ColumnKind, classify_columns, is_custom_fact
 from .cell_values import best_category, split_list
 from .columns import guess_numbered_pairs, matching, plain_name
-from .families import Family, families
-from .platform import Importer, Platform, RawProduct, Reading
+from .platform import Importer, ParsedCatalogue, Platform, RawProduct
+from .row_groups import group_rows
 
 _OWN = (
     "regular price",
@@ -86,7 +86,7 @@ def _recognises(table: Table) -> bool:
     return len(known) == len(types) and bool(
         guess_numbered_pairs(table.columns)
         or len(table.columns) >= _FULL_EXPORT
-        or (len(roles) > 3 and Verdict.FACT not in judge_columns(table, others).values())
+        or (len(roles) > 3 and ColumnKind.FACT not in classify_columns(table, others).values())
     )
 
 
@@ -100,7 +100,7 @@ def _cell(row: Row, column: str) -> str:
     return re.sub(r"^'(?=[-=+@])", "", row.text(column))
 
 
-def _read(table: Table, selection: Selection) -> Reading:
+def _read(table: Table, selection: Selection) -> ParsedCatalogue:
     export = _Export(table, selection)
     description = export.roles.get("description", "Description")
     short = export.roles.get("short", "Short description")
@@ -114,7 +114,7 @@ def _read(table: Table, selection: Selection) -> Reading:
     keys = [export.roles[role] for role in ("id", "sku") if role in export.roles]
     advice = 'In WooCommerce, choose Products > Import and tick "Update existing products".'
     importer = Importer(advice, keys) if keys else None
-    return Reading("WooCommerce", export.products(), columns, importer)
+    return ParsedCatalogue("WooCommerce", export.products(), columns, importer)
 
 
 class _Export:
@@ -145,7 +145,7 @@ class _Export:
             name = name.rpartition(" - ")[0]
         return f"row {row.number}"
 
-    def _claims(self, row: Row) -> list[str]:
+    def _child_keys(self, row: Row) -> list[str]:
         if self._key(row).startswith("of "):
             return []
         id_, is_variable = self._get(row, "id"), self._get(row, "type").startswith("variable")
@@ -153,15 +153,15 @@ class _Export:
         return [f"of {self._get(row, 'sku')}", f"of id:{id_}", f"of {id_}", *by_name]
 
     def products(self) -> Iterator[RawProduct]:
-        for family in families(self.table, self._key, self._claims):
-            # A family has several rows only for variations whose parent is not in the file.
-            for row in () if family.is_child else family.rows:
-                error = Family(family.key, [row], family.children, False).error
+        for group in group_rows(self.table, self._key, self._child_keys):
+            # A group has several rows only for variations whose parent is not in the file.
+            for row in () if group.is_child else group.rows:
+                error = first_error([row, *group.children])
                 if not error and not self._get(row, "name"):
                     fault = "no Name. Fill it in, or mend the Parent."
                     error = f"{self.table.name}, line {row.line}: {fault}"
                 id_ = self._get(row, "id") or self._get(row, "sku") or str(row.number)
-                variations = [child for child in family.children if not child.is_hidden]
+                variations = [child for child in group.children if not child.is_hidden]
                 yield RawProduct(id_, self._facts(row, variations), [row], error)
 
     def _column_fact(
@@ -172,11 +172,8 @@ class _Export:
         if column == self.roles["name"]:
             return column if is_title(column) else "Name", [cell], True
         if measure := _MEASURE.fullmatch(column):
-            return (
-                measure[1],
-                _measure(cell, [v.text(column) for v in variations], measure[2]),
-                True,
-            )
+            amounts = [variation.text(column) for variation in variations]
+            return measure[1], _measure(cell, amounts, measure[2]), True
         if column == self.roles.get("categories"):
             return "Category", best_category(path.split(">") for path in split_list(cell)), True
         if column == self.roles.get("brands"):
@@ -191,17 +188,17 @@ class _Export:
     def _facts(self, row: Row, variations: list[Row]) -> Iterator[tuple[str, Any]]:
         later: list[tuple[str, Any]] = []
         for column in self.columns:
-            name, values, usually = self._column_fact(column, row, variations)
-            if self.selection.wants(column, name, usually=usually):
-                if usually and not _MEASURE.fullmatch(column):
+            name, values, default = self._column_fact(column, row, variations)
+            if self.selection.wants(column, name, default=default):
+                if default and not _MEASURE.fullmatch(column):
                     yield name, values
                 else:
                     later.append((name, values))
         chosen = [found for variation in variations for found in self._attributes(variation)]
         varied = {name.lower() for name, _, _ in chosen}
         for name, values, visible in [*self._attributes(row), *chosen]:
-            usually = (visible or name.lower() in varied) and is_custom_fact(name, values)
-            if self.selection.wants(name, usually=usually):
+            default = (visible or name.lower() in varied) and is_custom_fact(name, values)
+            if self.selection.wants(name, default=default):
                 yield name, values
         yield from later
 

@@ -59,7 +59,7 @@ class Progress:
     error: str = ""
 
 
-class Background:
+class BackgroundQueue:
     """One thread that works through a queue of products, and can be cancelled between chunks."""
 
     def __init__(self, write: Callable[[list[str]], None]) -> None:

@@ -9,7 +9,7 @@ from modeling_styled2t.text_mentions import occurrences
 from tonewright_io.descriptions.blocks import plain_lines
 from tonewright_io.fields import Field
 
-from ..outcomes import Status
+from ..outcomes import Record, Status
 from ..tasks import Task
 from .storage import Draft
 
@@ -41,18 +41,25 @@ class Entry:
         return self.draft is not None and self.draft.outcome.status is not Status.FAILED
 
     @property
+    def result(self) -> Record:
+        return self.draft.outcome.result if self.draft else {}
+
+    @property
+    def phrases(self) -> list[dict[str, str]]:
+        """The phrasebook's phrases that the decision or the draft was written with."""
+        return self.task.decision.added if self.task.decision else self.result.get("added", [])
+
+    @property
     def added(self) -> list[dict[str, str]]:
-        """The phrasebook's phrases that are in those texts."""
-        decision, drafted = self.task.decision, self.draft.outcome.result if self.draft else {}
+        """Those that are still in the texts."""
         texts = [plain_lines(cell) for cell in self.cells.values()]
-        added = decision.added if decision else drafted.get("added", [])
-        return [one for one in added if any(occurrences(text, one["phrase"]) for text in texts)]
+        return [one for one in self.phrases if any(occurrences(t, one["phrase"]) for t in texts)]
 
     @cached_property
     def state(self) -> State:
         if decision := self.task.decision:
             return State.ATTENTION if self.task.changed_facts else State(decision.verdict.value)
-        if self.task.error or (self.draft and self.draft.outcome.result["warnings"]):
+        if self.task.error or self.result.get("warnings"):
             return State.ATTENTION
         return State.WAITING if not self.draft else State.READY if self.cells else State.UNCHANGED
 

@@ -16,7 +16,7 @@ from tonewright_io.write_back import stored_cell, write_catalogue, write_import_
 from ..decisions import Decision, Verdict, append_decisions
 from ..options import DescribeOptions
 from ..tasks import Task, tasks_of, title_of
-from .drafting import Background, Drafter
+from .drafting import BackgroundQueue, Drafter
 from .editing import edit_warnings
 from .entries import Entry, State
 from .storage import DeskFolder, Draft, Settings
@@ -43,7 +43,7 @@ class Desk:
             for texts in (entry.task.product.old, entry.cells):
                 self._drafter.writer.reserve(texts, entry.task.pairs)
         self._lock, self._history = threading.RLock(), list[list[Decision]]()
-        self.background = Background(self._write_waiting)
+        self.background = BackgroundQueue(self._write_waiting)
 
     def listed(self, query: str = "", states: Sequence[State] = tuple(State)) -> list[str]:
         """Keys by title, with those that need attention first."""
@@ -80,8 +80,8 @@ class Desk:
         if not keys:
             return None
         book, before = self._book, {key: self.entries[key] for key in keys}
-        own = {"phrasebook": self.folder.phrasebook} if book else {}
-        own = {} if self.options.phrasebook is False else own
+        uses_book = book and self.options.phrasebook is not False
+        own = {"phrasebook": self.folder.phrasebook} if uses_book else {}
         tasks = [entry.task for entry in before.values()]
         generated = self._drafter.generate(tasks, take, {**changes, **own})
         with self._lock:
@@ -176,15 +176,8 @@ class Desk:
                 return any(occurrences(one["phrase"], phrase) for one in added)
 
             entries = self.entries.items()
-            drafted = [
-                k for k, e in entries if e.draft and holds_it(e.draft.outcome.result["added"])
-            ]
-            approved = [
-                key
-                for key, entry in entries
-                if entry.state is State.APPROVED and entry.task.decision
-                if holds_it(entry.task.decision.added)
-            ]
+            drafted = [k for k, e in entries if holds_it(e.result.get("added", []))]
+            approved = [k for k, e in entries if e.state is State.APPROVED and holds_it(e.phrases)]
             self.decide(approved, Verdict.UNDECIDED)
             self._history.clear()  # an undo would bring the phrase back
             again = list(dict.fromkeys([*drafted, *approved]))
@@ -217,7 +210,7 @@ class Desk:
         if task.error:
             return [task.error]
         if decision is None or decision.verdict is Verdict.APPROVED:
-            return entry.draft.outcome.result["warnings"] if entry.draft else []
+            return entry.result.get("warnings", [])
         found = [f"its facts have changed since the edit: {task.changed_facts}"]
         found = found if task.changed_facts else []
         banned = [row.phrase for row in self._book if row.entry == "ban" and row.phrase]

@@ -11,10 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from modeling_styled2t.phrasebook import COLUMNS, Row, read_rows
-from tonewright_io.atomic import replacing
+from tonewright_io.atomic import atomic_write
 from tonewright_io.catalogue import Catalogue
 from tonewright_io.errors import InputError
-from tonewright_io.fields import Field
 from tonewright_io.formats.text import Source
 from tonewright_io.products import Product
 from tonewright_io.tables import read_table
@@ -22,7 +21,7 @@ from tonewright_io.tables import read_table
 from ..decisions import Decision, append_decisions, read_decisions
 from ..describe import read_products
 from ..options import DescribeOptions
-from ..outcomes import Outcome, Status
+from ..outcomes import Outcome
 
 FORMAT_VERSION = 1
 
@@ -89,7 +88,7 @@ class DeskFolder:
         return Settings(**stored)
 
     def write_settings(self, settings: Settings) -> None:
-        with replacing(self._settings) as partial:
+        with atomic_write(self._settings) as partial:
             partial.write_text(json.dumps({"format_version": FORMAT_VERSION, **asdict(settings)}))
 
     def read_decisions(self) -> dict[str, Decision]:
@@ -103,9 +102,7 @@ class DeskFolder:
         drafts = {}
         for key, line in {line["product"]: line for line in lines}.items():
             if key in products and line.get("fingerprint") == _fingerprint(products[key]):
-                cells = {Field(name): text for name, text in line["cells"].items()}
-                outcome = Outcome(Status(line["status"]), line["result"], cells)
-                drafts[key] = Draft(outcome, line["take"], line["changes"])
+                drafts[key] = Draft(Outcome.from_json(line), line["take"], line["changes"])
         return drafts
 
     def add_drafts(self, drafts: Iterable[tuple[str, Product, Draft | None]]) -> None:
@@ -126,7 +123,7 @@ class DeskFolder:
 
     def write_phrasebook(self, rows: Iterable[Row]) -> None:
         with (
-            replacing(self.phrasebook) as partial,
+            atomic_write(self.phrasebook) as partial,
             partial.open("w", encoding="utf-8", newline="") as stream,
         ):
             csv.writer(stream).writerows([COLUMNS, *map(astuple, dict.fromkeys(rows))])

@@ -18,7 +18,7 @@ from ..jobs.desk.storage import DeskFolder, Settings
 _MOST_OPEN = 4
 
 
-class Shelf:
+class DeskStore:
     """A desk's name cannot be guessed. On a shared page, it is all that lets a visitor in."""
 
     def __init__(self, folder: Path, pipeline: Any) -> None:

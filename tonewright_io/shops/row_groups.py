@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from ..spool import scratch_database
+from ..spool import temporary_database
 from ..tables import Row, Table
 
+ChildKeys = Callable[[Row], Iterable[str]]
 _SCHEMA = """
 CREATE TABLE rows (place INTEGER PRIMARY KEY, key TEXT);
 CREATE INDEX by_key ON rows (key);
@@ -21,30 +22,26 @@ _CHILDREN = "SELECT place FROM claims JOIN rows ON key = child WHERE parent = ? 
 
 
 @dataclass(frozen=True)
-class Family:
+class RowGroup:
     key: str
     rows: list[Row]  # those with this key
     children: list[Row]  # those whose key one of `rows` names as its child
     is_child: bool
 
-    @property
-    def error(self) -> str | None:
-        return next((row.error for row in [*self.rows, *self.children] if row.error), None)
 
-
-def families(
-    table: Table, key: Callable[[Row], str], claims: Callable[[Row], Iterable[str]] = lambda _: ()
-) -> Iterator[Family]:
-    """Rows grouped by `key`, in file order. `claims` gives the keys of a row's children."""
-    with scratch_database(_SCHEMA) as index:
+def group_rows(
+    table: Table, key: Callable[[Row], str], child_keys: ChildKeys = lambda _: ()
+) -> Iterator[RowGroup]:
+    """Rows grouped by `key`, in file order. `child_keys` gives the keys of a row's children."""
+    with temporary_database(_SCHEMA) as index:
         for place, row in table.rows.with_offsets():
             own = key(row)
             index.execute("INSERT INTO rows VALUES (?, ?)", (place, own))
-            claimed = ((own, child) for child in claims(row) if child != own)
+            claimed = ((own, child) for child in child_keys(row) if child != own)
             index.executemany("INSERT OR IGNORE INTO claims VALUES (?, ?)", claimed)
         for own, is_child in index.execute(_KEYS):
             rows, children = (
                 [table.rows.at(place) for (place,) in index.execute(query, (own,))]
                 for query in (_OWN, _CHILDREN)
             )
-            yield Family(own, rows, children, bool(is_child))
+            yield RowGroup(own, rows, children, bool(is_child))
