@@ -50,6 +50,14 @@ def test_a_message_names_controls_and_no_flags():
     assert with_control_names(message) == expected
 
 
+@pytest.mark.parametrize(("writer", "notes"), [("model", 0), ("rules", 2)])
+def test_a_rule_s_headline_does_not_pass_for_the_model_s(writer, notes):
+    one = {"text": "Why Rates Rise", "written_by": writer, "structure": "QP", "asked": "QP"}
+    one |= {"score": 1.0, "rejected": []}
+    result = one | {"source": "Rates rise", "changed": True, "warnings": [], "candidates": [one]}
+    assert views.headline(result, {"QP": 0.5}).count("written by a rule") == notes
+
+
 def test_the_graph_draws_each_edge_with_or_against_the_plan():
     pairs, edges = [("a", "1"), ("b", "2"), ("c", "3")], [[0, 3, 1], [0, 0, 0], [0, 0, 0]]
     arcs = re.findall(

@@ -12,6 +12,11 @@ from tonewright_io.notices import Notice
 Record = dict[str, Any]
 
 
+def by_rule(result: Mapping[str, Any]) -> str:
+    """A note for a headline that a rule wrote, which must not pass for the model's."""
+    return " (written by a rule)" if result.get("written_by") == "rules" else ""
+
+
 class Status(StrEnum):
     WRITTEN = "written"
     KEPT = "kept"

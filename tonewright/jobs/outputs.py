@@ -17,7 +17,7 @@ from tonewright_io.atomic import atomic_write
 from tonewright_io.formats.new_table import write_workbook
 from tonewright_io.formats.rows import as_text_cell
 
-from .outcomes import Record
+from .outcomes import Record, by_rule
 
 Write = Callable[[Record], object]
 _ROW_GROUP = 1024
@@ -38,12 +38,14 @@ def _lines(row: Record) -> list[str]:
         return [f"{row['score']:.4f}  {row['structure']}"]
     lines = [f"[{row['id']}] {row.get('source', '')}".rstrip()]
     if "text" in row:
-        lines += [*row["text"].split("\n"), *(f"or: {t}" for t in row.get("alternatives", []))]
+        lines += (row["text"] + by_rule(row)).split("\n")
+        lines += [f"or: {text}" for text in row.get("alternatives", [])]
     else:
         lines += [f"{attribute}: {value}" for attribute, value in row.get("pairs", [])]
     lines += [f"{name.replace('_', '-')}: {row[name]}" for name in _FIELDS if row.get(name)]
     for tried in row.get("candidates", []):
-        lines.append(f"tried: {tried['text']} ({'; '.join(tried['rejected']) or tried['score']})")
+        verdict = "; ".join(tried["rejected"]) or tried["score"]
+        lines.append(f"tried: {tried['text']}{by_rule(tried)} ({verdict})")
     return [*lines, *(f"warning: {warning}" for warning in row.get("warnings", [])), ""]
 
 

@@ -12,7 +12,7 @@ from tonewright_io.fields import Field
 from tonewright_io.notices import Notice
 
 from .highlighting import LEGEND, marked_description, marked_headline, marked_listing
-from .outcomes import Outcome, Status
+from .outcomes import Outcome, Status, by_rule
 from .product_texts import flag_name
 from .search_fields import LONGEST
 from .tasks import Task
@@ -104,7 +104,7 @@ def _card(item: Any, outcome: Outcome) -> str:
             for one in (row["text"], *others)
         )
         old, facts = "", f"<dt>source</dt><dd>{escape(row['source'])}</dd>"
-    parts = [f"<h3>{escape(row['id'])}</h3>", text]
+    parts = [f"<h3>{escape(row['id'])}{by_rule(row)}</h3>", text]
     parts += [f'<div class="other">or: {other}</div>' for other in others]
     if warnings := "".join(f"<li>{escape(warning)}</li>" for warning in row["warnings"]):
         parts.append(f'<ul class="warnings">{warnings}</ul>')

@@ -8,6 +8,7 @@ from modeling_styled2t.text_mentions import mention_order
 from modeling_styled2t.text_pairs import Pair
 
 from ..jobs.highlighting import LEGEND, marked_headline, marked_listing
+from ..jobs.outcomes import by_rule
 
 Result = Mapping[str, Any]
 _ROW, _ARCS, _LABELS = 30, 150, 300  # pixels
@@ -75,7 +76,7 @@ def logic_graph(
 
 
 def headline(result: Result, style_scores: Mapping[str, float]) -> str:
-    title = "Best rewrite" if result["changed"] else "Left as it was"
+    title = f"Best rewrite{by_rule(result)}" if result["changed"] else "Left as it was"
     marked = marked_headline(result["text"], result["source"])
     best = _card(title, f'<p dir="auto">{marked}</p>', result["warnings"])
     names = ("Candidate", "Structure", "Style score", "Ranking score", "Rejected because it")
@@ -83,7 +84,8 @@ def headline(result: Result, style_scores: Mapping[str, float]) -> str:
     for one in result["candidates"]:
         style = style_scores.get(one["structure"], style_scores[one["asked"]])
         rank = "" if one["score"] is None else f"{one['score']:.2f}"
-        cells = [one["text"], one["structure"], f"{style:.2%}", rank, "; ".join(one["rejected"])]
+        text, faults = one["text"] + by_rule(one), "; ".join(one["rejected"])
+        cells = [text, one["structure"], f"{style:.2%}", rank, faults]
         both = zip(names, map(escape, cells), strict=True)
         rows.append("".join(f'<td data-label="{name}">{cell}</td>' for name, cell in both))
     head = "".join(f"<th>{name}</th>" for name in names)
