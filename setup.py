@@ -26,7 +26,7 @@ setup(
     },
     install_requires=[
         "accelerate>=1.16,<2",
-        "charset-normalizer>=3.4,<4",
+        "chardet>=7.8,<8",
         "datasets>=5.2,<6",
         "defusedxml>=0.7,<0.8",  # openpyxl uses it, when present, against XML bombs
         "evaluate>=0.4.6,<0.5",
