@@ -1,14 +1,16 @@
 """A brief: the facts and phrases that the model may use for one product's paragraph."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from .listing_attributes import BRAND, INDEPENDENT, NAME
+from .listing_attributes import BRAND, INDEPENDENT, NAME, SELLING_POINT
 from .listing_facts import Fact, standard_facts
-from .listing_names import name_in_prose
+from .listing_names import is_plural, name_in_prose
 from .phrasebook import Phrasebook
-from .phrasebook_matching import Phrase, find_kind, find_phrases
+from .phrasebook_kinds import find_kind
+from .phrasebook_matching import Phrase, find_phrases
 from .text_mentions import mentions, occurrences
 from .text_pairs import KIND, USE, Pair, is_kind, is_maker, is_title
 
@@ -49,6 +51,17 @@ def plain_brief(facts: Sequence[Fact], wanted: Sequence[int]) -> Brief:
     return [replace(item, required=True) for item in items]
 
 
+def _in_plural(phrase: Phrase) -> Phrase:
+    """A selling point is stored in the singular, with its verb first."""
+    if phrase.pair[0] != SELLING_POINT:
+        return phrase
+    verb, space, rest = phrase.pair[1].partition(" ")
+    regular = re.sub(r"(?<=\w\w)ies$", "y", verb)
+    regular = re.sub(r"(?:(?<=ss|sh|ch|zz)e|(?<=[xo])e)?s$", "", regular)
+    verb = {"is": "are", "has": "have"}.get(verb, regular)
+    return replace(phrase, pair=(SELLING_POINT, verb + space + rest))
+
+
 def standard_brief(
     pairs: Sequence[Pair], wanted: Sequence[int], book: Phrasebook, with_phrases: bool, seed: int
 ) -> Brief:
@@ -57,7 +70,8 @@ def standard_brief(
     noun = kind.noun if kind else None
     title = next((at for at, (name, _) in enumerate(pairs) if is_title(name)), None)
     in_title = bool(kind and kind.in_title)
-    name = None if title is None else name_in_prose(pairs[title][1], noun)
+    brand = next((fact.pair[1] for fact in facts if fact.pair[0] == BRAND), "")
+    name = None if title is None else name_in_prose(pairs[title][1], noun, brand)
     items = [Item((NAME, name), title, required=True)] if name else []
     if noun and not (name and (in_title or occurrences(name, noun))):
         items.append(Item((KIND, book.in_own_terms(noun)), required=True))
@@ -76,7 +90,9 @@ def standard_brief(
     for fact in sorted(facts, key=lambda fact: fact.pair[0] != BRAND):
         if fact.pair[0] not in repeats:
             items.append(Item(fact.pair, fact.index, required=fact.index in needed))
-    added = [Item(phrase.pair, phrase=phrase, required=True) for phrase in phrases]
+    plural = is_plural(next(i.pair[1] for i in reversed(items) if i.names_product))
+    agreed = (_in_plural(phrase) if plural else phrase for phrase in phrases)
+    added = [Item(phrase.pair, phrase=phrase, required=True) for phrase in agreed]
     return [*_first_attributes(items), *added]
 
 

@@ -70,7 +70,7 @@ _JOINING = {"size": {"to"}}
 _BLENDED = frozenset("spandex elastane lycra polyester nylon polyamide rayon viscose".split())
 _EMPTY = re.compile(  # true, and not worth a shopper's reading
     r"(?i)solid(?:-\w+)?|plain|regular|standard|normal|original(?: version)?|multi(?:colou?r)?|all"
-    r"|adults?|fabric"
+    r"|adults?|fabric|face|body"
 )
 _ADJECTIVE = re.compile(
     r"(?:\w+ly |hand[ -]|machine |water[ -]|dishwasher |quick[ -]|double[ -])?"
@@ -143,7 +143,7 @@ def _short_value(attribute: str, value: str) -> Pair | None:
     """A bare name of something. With a preposition it says more: "Packed in Wales"."""
     if attribute == "size" and _CONTENTS.fullmatch(value):
         return "contents", value
-    if attribute == "for" and re.search("['’]s$", value):
+    if attribute == "for" and re.search("(?i)['’]s$|^unisex$", value):
         return None
     if attribute == "colour" and COLOURS.isdisjoint(words(value)):
         return None  # "Space" or "Anchovy" needs its label to be read as a colour

@@ -3,11 +3,23 @@
 import re
 
 from .phrasebook import key_of
+from .text_lexicon import COLOURS
 
 LONGEST_NAME = 20  # words
+_SHORT_NAME, _PART_AS_NAME, _PAST_THE_NOUN = 5, 7, 3  # words
 _USUAL_NAME, _NAME_IN_PARTS = 10, 6  # words; with a comma or a dash, a title reads as a list sooner
 _ANY_BREAK = re.compile(r" [-–—|/] |[,|;:] ?| ?[(\[]")
 _CLEAR_BREAK = re.compile(r" [-–—|] |, (?=\d)| [(\[]")
+_AFTER_THE_NOUN = re.compile(r"(?i) (?:in|with|for|by|from|of) | [-–—|/] |[,(]")
+_QUANTITY = re.compile(  # "9ct gold" and "1oz coin" say what the thing is, so the unit must end it
+    r"(?i)(?<=[ (,])(?:(?:size )?\d[\d.]*[ -]?"
+    r"(?:(?:fl\.? ?)?(?:oz|ounces?)|lbs?|pounds?|ml|ct|count|pk|packs?|pcs|ea|loads?|[MDBW] US)\b"
+    r"(?!\.? (?:solid |white |yellow |rose )?(?:gold|diamond))|(?:pack|box|case) of \d+)"
+)
+_PROMOTION = re.compile(
+    r"(?i)^(?:\W*(?:on sale|sale|new|clearance|reduced)(?:[!*:\])]+| -) ?|[A-Z]*\d{4}\w* - )"
+    r"| [-(*\[]+ ?(?:on sale|sale|new|clearance|reduced)\W*$"
+)
 _SMALL_WORDS = frozenset("a an at on in with for to by of and the".split())
 _ACRONYMS = frozenset("usb led usa diy abs eva ipa spf oem uv".split())
 
@@ -34,18 +46,54 @@ def without_full_stop(title: str) -> str:
     return re.sub(r"(?<=[a-z]{3})\.$", "", title)
 
 
-def name_in_prose(title: str, noun: str | None) -> str | None:
+def without_promotion(title: str) -> str:
+    """The title without a leading or trailing "ON SALE!", "**NEW**" or stock code."""
+    return _PROMOTION.sub("", title).strip() or title
+
+
+def has_quantity(title: str) -> bool:
+    return bool(_QUANTITY.search(title))
+
+
+def without_quantity(title: str) -> str:
+    """The title up to its pack size or net contents, which belong in the details."""
+    return _QUANTITY.split(title)[0].rstrip(" ,-–—(")
+
+
+def is_plural(name: str) -> bool:
+    """Whether a name takes "are", as "Fen Boots in Tan" does."""
+    words = re.findall(r"[^\W\d_]+", _AFTER_THE_NOUN.split(without_quantity(name))[0].lower())
+    nouns = [word for word in words if word not in COLOURS and len(word) > 2]
+    return bool(nouns) and bool(re.search(r"(?<![sui])s$|^(?:knives|feet|dice)$", nouns[-1]))
+
+
+def _ending_in(part: str, noun: str) -> str:
+    """The part up to its noun, if the noun stands near its end and not after "with" or "for"."""
+    words, last = _AFTER_THE_NOUN.split(part)[0].split(), key_of(noun)[-1:]
+    ends = [at + 1 for at, word in enumerate(words) if key_of(word)[-1:] == last]
+    return " ".join(words[: ends[-1]]) if ends and len(words) - ends[-1] <= _PAST_THE_NOUN else ""
+
+
+def name_in_prose(title: str, noun: str | None, brand: str = "") -> str | None:
     """A title full of keywords is no name. One of its parts may be, or else the paragraph says
-    "this shampoo" with the `noun` of its kind. The whole title is then in the details."""
-    title = without_full_stop(_unshouted(title))
+    "this shampoo" with the `noun` of its kind. A title that is a sentence is no name either."""
+    title = without_full_stop(without_promotion(_unshouted(title)))
     parts, length = _ANY_BREAK.split(title), len(title.split())
-    if length <= (_NAME_IN_PARTS if parts[1:] else _USUAL_NAME):
+    if title.endswith(("!", "?")) and length > _NAME_IN_PARTS:
+        return None
+    is_plain = not has_quantity(title) or (length <= _SHORT_NAME and not parts[1:])
+    if is_plain and length <= (_NAME_IN_PARTS if parts[1:] else _USUAL_NAME):
         return title
+    names = [without_quantity(part).strip() for part in parts[:2]]
     if noun:
-        named = (part for part in parts[:2] if key_of(part)[-1:] == key_of(noun)[-1:])
-        return next((part.strip() for part in named if 1 < len(part.split()) <= 7), None)
-    head, following, *_ = [*_CLEAR_BREAK.split(title), ""]
-    # Before a longer part, the first may be only the maker's name.
-    if max(2, len(following.split())) < len(head.split()) <= _USUAL_NAME:
-        return head
-    return title if length <= LONGEST_NAME else None
+        names = [_ending_in(name, noun) for name in names]
+    else:  # before a longer part, the first may be only the maker's name
+        head, following, *_ = [*map(without_quantity, _CLEAR_BREAK.split(title)), ""]
+        head = re.sub(r",(?! \w+ (?:&|and) ).*", "", head)  # but keep "Hair, Skin & Nails"
+        names = [head] if len(following.split()) < len(head.split()) else []
+    for name in names:
+        unbranded = re.sub(rf"(?i)^{re.escape(brand)},? ", "", name) if brand else name
+        for shorter in (name, unbranded):
+            if 1 < len(shorter.split()) <= _PART_AS_NAME and key_of(shorter) != key_of(brand):
+                return shorter
+    return None if noun or not names or len(names[0].split()) > _USUAL_NAME else names[0] or None

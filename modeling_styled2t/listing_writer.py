@@ -15,6 +15,7 @@ from .listing_brief import Brief, Item, simpler_briefs
 from .listing_details import details_of, listing_text, running_text
 from .listing_facts import is_qualified
 from .listing_names import without_full_stop
+from .phrasebook import key_of
 from .ranking_model import Ranker, features
 from .text_mentions import mentions, occurrences
 from .text_pairs import Pair, attribute_name, flag_of, is_kind, is_maker, is_title
@@ -24,6 +25,7 @@ _FIRST_ROUND = 2  # candidates. The rest are written only if the ranker finds ne
 _TRIMMED = 2.0  # what a candidate loses in score when a faulty sentence is cut from it
 # A name that holds one of these states it: nobody needs "Colour: Red" under the Red Mug.
 _STATED_BY_NAME = ("brand", "colour", "material", "scent", "flavour", "contents")
+_JOINING_WORDS = ("and", "by", "in", "of", "the")
 
 
 @dataclass(frozen=True)
@@ -106,6 +108,10 @@ def _unstated(job: Job, stated: Brief) -> list[int]:
         if by_name and any(occurrences(name, without_full_stop(value)) for name in names):
             done.add(at)
     attributes = [attribute_name(attribute) for attribute, _ in job.pairs]
+    # A title of keywords is not listed if the name and the other facts hold each of its words.
+    others = [" ".join(pair) for pair in job.pairs if not is_title(pair[0])]
+    said = {*key_of(" ".join([*names, *others])), *_JOINING_WORDS} if names else set()
+    done |= {at for at, (n, v) in enumerate(job.pairs) if is_title(n) and said >= set(key_of(v))}
     partial = {name for at, name in enumerate(attributes) if at not in done} - INDEPENDENT
     return [at for at, name in enumerate(attributes) if at not in done or name in partial]
 

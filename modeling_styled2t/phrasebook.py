@@ -16,7 +16,8 @@ from typing import Any
 COLUMNS = ("entry", "family", "match", "subject", "phrase")
 BENEFITS = ("benefit", "material", "feature", "ingredient")
 BUILT_IN = "built-in"
-_ENTRIES = ("use", *BENEFITS, "cue", "unusual", "ban", "term")
+OF_A_KIND = ("use", "selling point")
+_ENTRIES = (*OF_A_KIND, *BENEFITS, "cue", "unusual", "ban", "term")
 
 Key = tuple[str, ...]
 
@@ -105,6 +106,7 @@ class Phrasebook:
     def __init__(self, rows: Iterable[Row] = ()) -> None:
         self.rows: list[Row] = []
         self.uses: dict[Key, list[Entry]] = {}
+        self.points: dict[Key, list[Entry]] = {}
         self.benefits: dict[Key, list[Entry]] = {}
         self.cues: dict[Key, list[Entry]] = {}
         self.unusual: dict[Key, list[Entry]] = {}
@@ -114,6 +116,7 @@ class Phrasebook:
 
     def _add(self, rows: Iterable[Row], source: str) -> None:
         tables = {"use": self.uses, "cue": self.cues, "unusual": self.unusual}
+        tables["selling point"] = self.points
         for row in rows:
             self.rows.append(row)
             keys = [key.strip() for key in row.match.split(";") if key_of(key)]
@@ -140,6 +143,13 @@ class Phrasebook:
             setattr(book, name, value.copy())
         book._add(rows, source)
         return book
+
+    def point_of(self, use: Entry, family: str) -> Entry | None:
+        """The selling point of a kind. A shop that removes our use removes our point with it."""
+        points = (e for e in self.points.get(key_of(use.wording), []) if e.holds_in(family))
+        point = next(points, None)
+        removed = not use.phrases and use.source != BUILT_IN
+        return None if point and removed and point.source == BUILT_IN else point
 
     def in_own_terms(self, text: str) -> str:
         for word, term in self._terms.items():
