@@ -2,7 +2,7 @@
 
     python -m benchmarks.starter_copy --catalogue shop.csv -o benchmarks/results/copy-en.json
 
-Style, selection and order are measured on the woven corpus's test split, with one greedy pass and
+Style, selection and order are measured on the edited corpus's test split, with one greedy pass and
 no guard. Variety is measured through the pipeline, on the categories of a real catalogue.
 """
 
@@ -15,7 +15,7 @@ from typing import Any
 
 import tonewright
 from benchmarks.reporting import report
-from datasets_scripts.product_copy.samples import WOVEN
+from datasets_scripts.product_copy.samples import EDITED
 from datasets_scripts.product_copy.triplets import Triplet
 from datasets_scripts.styled2t_dataset import load_triplets
 from modeling_styled2t.ranking_model import frame
@@ -39,7 +39,7 @@ def generate(pipe: Any, rows: list[Triplet]) -> tuple[list[str], list[list[int]]
 
 
 def on_corpus(pipe: Any, split: str) -> dict[str, Any]:
-    splits = load_triplets([str(WOVEN)])
+    splits = load_triplets([str(EDITED)])
     rows = sorted(splits[split], key=lambda row: len(str(row.data)))
     metrics = tonewright.CopyMetrics(
         pipe.processor, map(asdict, rows), map(asdict, splits["train"])

@@ -17,7 +17,7 @@ from tonewright_io.tables import Row, Table, read_table
 from ..sources import CORPORA, named_split, row_split
 
 CORPUS = CORPORA / "products"
-WOVEN = CORPORA / "woven"  # what `copy-en` learns from
+WOVEN, EDITED = CORPORA / "woven", CORPORA / "edited"  # what `copy-en` learns first, and last
 UNNAMED = "default"  # the style of texts that name none
 _logger = logging.getLogger("tonewright")
 _TEXT_COLUMNS = ("target", "text", "ref", "summary", "description")
