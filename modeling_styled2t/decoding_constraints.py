@@ -11,6 +11,7 @@ from torch import Tensor
 
 from .decoding_guard import UNLIMITED
 from .guard_vocabulary import KIN, AllowedWords
+from .processing_backbone import token_texts
 from .text_lexicon import FACT_WORDS, words
 from .text_pairs import Pair, benefit_subject, flag_value, is_maker, is_title
 from .text_spelling import spoken_name
@@ -59,7 +60,7 @@ class Constraints:
     def __init__(self, tokenizer: Any, voice: Collection[str]) -> None:
         self._voice, self._tokens = voice, lru_cache(_REMEMBERED)(partial(plain_ids, tokenizer))
         voice = set(voice) - FACT_WORDS
-        self._pieces = tokenizer.batch_decode([[id_] for id_ in range(len(tokenizer))])
+        self._pieces = token_texts(tokenizer)
         self.free = torch.zeros(len(self._pieces), dtype=torch.uint8)
         self._kin: dict[str, list[int]] = defaultdict(list)
         free = [tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.pad_token_id]

@@ -6,11 +6,11 @@ from collections.abc import Iterator, Sequence
 from .guard_attachment import attachment_faults
 from .guard_faults import Fault, FaultKind
 from .guard_vocabulary import KIN, AllowedWords
-from .listing_attributes import BRAND
+from .listing_attributes import BRAND, NAME, NOUN, SELLING_POINT, SHORT_NAME
 from .text_attribute_words import BREAK
 from .text_lexicon import words
 from .text_mentions import Span, flag_claims, mentions, occurrences
-from .text_pairs import USE, Pair, attribute_name, benefit_subject, flag_value, is_title
+from .text_pairs import KIND, USE, Pair, attribute_name, benefit_subject, flag_value, is_title
 from .text_polarity import is_negator
 
 Spans = Sequence[Span | None]
@@ -29,6 +29,7 @@ _LEAD_INS = {  # without which a value of these attributes would mean something 
     "for": re.compile(r"(?i)\b(?:for|suits?|suited to|and|or) $"),
 }
 _EXACT = ("weight", "contents", "capacity", "power")  # "from 35 g" would make a range of one
+_SUBJECTS = frozenset({NAME, "title", KIND, NOUN, SHORT_NAME})
 _BLANK = re.compile(r"(?: is| of|:)? [.,](?!\S)")
 # What may stand between a benefit and its subject: "stoneware, which holds…".
 _TO_BENEFIT = re.compile(r"(?: that| to|, which| here| also)? ")
@@ -141,6 +142,29 @@ def _stray_benefits(text: str, pairs: Sequence[Pair], spans: Spans) -> Iterator[
                 yield Fault(FaultKind.STRAY_BENEFIT, pair, span)
 
 
+def _stray_points(text: str, pairs: Sequence[Pair], spans: Spans) -> Iterator[Fault]:
+    """A selling point must have the product as its subject, and not a part or a material."""
+    placed = sorted((span, pair[0]) for pair, span in zip(pairs, spans, strict=True) if span)
+    rest = _without(text, spans)
+    for pair, span in zip(pairs, spans, strict=True):
+        if not span or pair[0] != SELLING_POINT:
+            continue
+        start = max(rest.rfind(mark, 0, span[0]) for mark in ".!?;") + 1
+        earlier = [(end, name) for (_, end), name in placed if start < end <= span[0]]
+        gap = rest[max([start, *(end for end, _ in earlier)]) : span[0]]
+        names = [name for _, name in earlier]
+        if re.search(r"(?i)\b(?:it|they|this one)(?: also)? $", gap) or not (names or gap.strip()):
+            continue
+        is_relative = re.search(r"\b(?:that|which) $", gap)
+        has_subject = _SUBJECTS.intersection(names) or re.search(
+            r"(?i)\b(?:it|they)\b", rest[start : span[0]]
+        )
+        misplaced = is_relative and not _SUBJECTS.union([BRAND]).intersection(names[-1:])
+        is_listed = set(names) == {SELLING_POINT}
+        if misplaced or any(map(benefit_subject, names)) or not (has_subject or is_listed):
+            yield Fault(FaultKind.STRAY_BENEFIT, pair, span)
+
+
 def _garbled(text: str, pairs: Sequence[Pair], spans: Spans) -> Iterator[Fault]:
     """A model that has lost its way can write nonsense in nothing but allowed words."""
     names = [span for name, _ in pairs for span in occurrences(text, name)]
@@ -176,6 +200,7 @@ def errors(
         *_altered_values(text, pairs, spans),
         *_stray_pieces(text, pairs, spans, allowed),
         *_stray_benefits(text, pairs, spans),
+        *_stray_points(text, pairs, spans),
         *_garbled(text, pairs, spans),
         *(Fault(FaultKind.NEW_NUMBER, detail=number) for number in added_numbers(text, pairs)),
         *(Fault(FaultKind.NEW_WORD, detail=word) for word in new_words),

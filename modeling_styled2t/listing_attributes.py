@@ -9,6 +9,8 @@ from .text_pairs import attribute_name, is_title
 
 NAME, BRAND, MATERIAL, INGREDIENT = "name", "brand", "material", "ingredient"
 FEATURE, QUALITY, SELLING_POINT = "feature", "quality", "selling point"
+# What a shop's own voice may call the product after naming it: "our Rowena", "this dress".
+SHORT_NAME, NOUN = "short name", "noun"
 # One value of these can be stated without the others. Of any other attribute, all are or none is.
 INDEPENDENT = frozenset({FEATURE, QUALITY, SELLING_POINT})
 

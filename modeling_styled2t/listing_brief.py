@@ -1,13 +1,13 @@
 """A brief: the facts and phrases that the model may use for one product's paragraph."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from .listing_attributes import BRAND, INDEPENDENT, NAME, SELLING_POINT
+from .listing_attributes import BRAND, INDEPENDENT, NAME, NOUN, SELLING_POINT, SHORT_NAME
 from .listing_facts import Fact, standard_facts
-from .listing_names import is_plural, name_in_prose
+from .listing_names import head_noun, is_plural, name_in_prose
 from .phrasebook import Phrasebook
 from .phrasebook_kinds import find_kind
 from .phrasebook_matching import Phrase, find_phrases
@@ -94,6 +94,19 @@ def standard_brief(
     agreed = (_in_plural(phrase) if plural else phrase for phrase in phrases)
     added = [Item(phrase.pair, phrase=phrase, required=True) for phrase in agreed]
     return [*_first_attributes(items), *added]
+
+
+def with_other_names(brief: Brief, is_ordinary: Callable[[str], bool]) -> Brief:
+    """For a shop's own voice, which may go on with "our Rowena" or "this dress".
+
+    `is_ordinary` tells a word such as "Linen" from a given name.
+    """
+    name = next((item.pair[1] for item in brief if item.pair[0] == NAME), "")
+    if not (noun := head_noun(name)) or len(name.split()) < 2:
+        return brief
+    first = name.split()[0]
+    is_given = first.istitle() and first.isalpha() and not is_ordinary(first.lower())
+    return [*brief, Item((NOUN, noun)), *[Item((SHORT_NAME, first))] * is_given]
 
 
 def with_benefits_in_place(planned: Brief) -> Brief:

@@ -53,7 +53,7 @@ def _place(attribute: str) -> int:
     return next(places, _ORDER.index(None))
 
 
-def details_of(pairs: Sequence[Pair], keep_order: bool = False) -> list[Pair]:
+def details_of(pairs: Sequence[Pair], keep_order: bool = False, english: bool = True) -> list[Pair]:
     """A `(label, value)` for each attribute, with its values joined. A bullet has no label."""
     groups: dict[str, tuple[str, list[str]]] = {}
     for attribute, value in map(with_unit, map(with_plain_flag, pairs)):
@@ -65,7 +65,8 @@ def details_of(pairs: Sequence[Pair], keep_order: bool = False) -> list[Pair]:
             details += [("", v[0].upper() + v[1:] if v[:2].islower() else v) for v in values]
         else:
             separator = "; " if any(", " in value for value in values) else ", "
-            details.append((_label(attribute, len(values)), separator.join(values)))
+            label = _label(attribute, len(values)) if english else attribute.rstrip("?:")
+            details.append((label, separator.join(values)))
     return details
 
 

@@ -60,11 +60,14 @@ def without_quantity(title: str) -> str:
     return _QUANTITY.split(title)[0].rstrip(" ,-–—(")
 
 
-def is_plural(name: str) -> bool:
-    """Whether a name takes "are", as "Fen Boots in Tan" does."""
+def head_noun(name: str) -> str:
+    """The word that says what the thing is: "boots" in "Fen Boots in Tan". It may be empty."""
     words = re.findall(r"[^\W\d_]+", _AFTER_THE_NOUN.split(without_quantity(name))[0].lower())
-    nouns = [word for word in words if word not in COLOURS and len(word) > 2]
-    return bool(nouns) and bool(re.search(r"(?<![sui])s$|^(?:knives|feet|dice)$", nouns[-1]))
+    return next((word for word in reversed(words) if word not in COLOURS and len(word) > 2), "")
+
+
+def is_plural(name: str) -> bool:
+    return bool(re.search(r"(?<![sui])s$|^(?:feet|dice)$", head_noun(name)))
 
 
 def _ending_in(part: str, noun: str) -> str:
@@ -89,8 +92,8 @@ def name_in_prose(title: str, noun: str | None, brand: str = "") -> str | None:
         names = [_ending_in(name, noun) for name in names]
     else:  # before a longer part, the first may be only the maker's name
         head, following, *_ = [*map(without_quantity, _CLEAR_BREAK.split(title)), ""]
-        head = re.sub(r",(?! \w+ (?:&|and) ).*", "", head)  # but keep "Hair, Skin & Nails"
-        names = [head] if len(following.split()) < len(head.split()) else []
+        first = re.sub(r",(?! \w+ (?:&|and) ).*", "", head)  # but keep "Hair, Skin & Nails"
+        names = [first] if len(following.split()) < len(head.split()) else []
     for name in names:
         unbranded = re.sub(rf"(?i)^{re.escape(brand)},? ", "", name) if brand else name
         for shorter in (name, unbranded):

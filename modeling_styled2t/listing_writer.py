@@ -4,8 +4,8 @@
 can put the requests of many products into one batch.
 """
 
-from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Generator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from .guard_checks import errors
 from .guard_faults import Fault, FaultKind
@@ -58,6 +58,8 @@ class Job:
     candidates: int = 1
     wanted: int = 1  # texts
     max_chars: int | None = None
+    english: bool = True
+    standing: Mapping[str, str] = field(default_factory=dict)  # sentences, with their sources
 
 
 @dataclass(frozen=True)
@@ -67,9 +69,11 @@ class Listing:
     listed: list[int]  # the product's pairs that are in the details
     faults: list[Fault]
     score: float = 0.0
+    standing: tuple[str, ...] = ()
 
     def details(self, job: Job) -> list[Pair]:
-        return details_of([job.pairs[at] for at in self.listed], job.keep_order)
+        facts = details_of([job.pairs[at] for at in self.listed], job.keep_order, job.english)
+        return [*facts, *(("", sentence) for sentence in self.standing)]
 
     def text(self, job: Job) -> str:
         join = listing_text if job.layout == "listing" else running_text
@@ -164,7 +168,9 @@ def _within_limits(listing: Listing, job: Job) -> Listing:
                 faults.append(Fault(FaultKind.LEFT_OUT_FOR_LENGTH, job.pairs[at]))
         if len(listing.text(job)) > job.max_chars:
             faults.append(Fault(FaultKind.TOO_LONG, detail=str(job.max_chars)))
-    return replace(listing, faults=faults)
+    whole = replace(listing, standing=tuple(job.standing))
+    fits = not job.max_chars or len(whole.text(job)) <= job.max_chars
+    return replace(whole if fits else listing, faults=faults)
 
 
 def _rank(listing: Listing) -> tuple[bool, int, float]:

@@ -7,17 +7,20 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass, replace
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from .text_pairs import Pair, attribute_name, is_kind
+
 COLUMNS = ("entry", "family", "match", "subject", "phrase")
 BENEFITS = ("benefit", "material", "feature", "ingredient")
 BUILT_IN = "built-in"
 OF_A_KIND = ("use", "selling point")
-_ENTRIES = (*OF_A_KIND, *BENEFITS, "cue", "unusual", "ban", "term")
+STANDING, EVERY_TYPE = "standing", "*"
+_ENTRIES = (*OF_A_KIND, *BENEFITS, STANDING, "cue", "unusual", "ban", "term")
 
 Key = tuple[str, ...]
 
@@ -68,6 +71,11 @@ def key_of(text: str) -> Key:
     return tuple(map(_singular, re.findall(r"[^\W_]+", plain.replace("&", " and "))))
 
 
+def type_of(pairs: Sequence[Pair]) -> str:
+    """The shop's own type or category for the product, by which standing text is matched."""
+    return next((value.replace(";", ",") for name, value in reversed(pairs) if is_kind(name)), "")
+
+
 def checked_rows(records: Iterable[Mapping[str, Any]], name: str) -> list[Row]:
     """Rows from a table's records. A ValueError names the row that is wrong, and the fix."""
     rows = []
@@ -110,6 +118,7 @@ class Phrasebook:
         self.benefits: dict[Key, list[Entry]] = {}
         self.cues: dict[Key, list[Entry]] = {}
         self.unusual: dict[Key, list[Entry]] = {}
+        self._standing: list[tuple[Row, str]] = []  # each with its source
         self._banned: list[Key] = []
         self._terms: dict[str, str] = {}
         self._add(rows, BUILT_IN)
@@ -123,6 +132,9 @@ class Phrasebook:
             phrases = tuple(filter(None, (p.strip(" .") for p in row.phrase.split(" / "))))
             if row.entry == "ban":
                 self._banned += filter(None, map(key_of, [*phrases, *keys]))
+                continue
+            if row.entry == STANDING:
+                self._standing.append((row, source))
                 continue
             if row.entry == "term":
                 self._terms |= {key.lower(): row.phrase for key in keys}
@@ -156,16 +168,32 @@ class Phrasebook:
             text = re.sub(rf"(?i)\b{re.escape(word)}\b", term.replace("\\", r"\\"), text)
         return text
 
+    def _is_banned(self, phrase: str) -> bool:
+        spaced = f" {' '.join(key_of(phrase))} "
+        return any(f" {' '.join(banned)} " in spaced for banned in self._banned)
+
     def wordings(self, entry: Entry) -> list[str]:
         """The entry's phrases in the shop's terms, without the banned ones."""
-
-        def is_banned(phrase: str) -> bool:
-            spaced = f" {' '.join(key_of(phrase))} "
-            return any(f" {' '.join(banned)} " in spaced for banned in self._banned)
-
         both = ((phrase, self.in_own_terms(phrase)) for phrase in entry.phrases)
-        return [own for phrase, own in both if not (is_banned(phrase) or is_banned(own))]
+        return [own for phrase, own in both if not any(map(self._is_banned, (phrase, own)))]
+
+    def standing_text(self, pairs: Sequence[Pair]) -> dict[str, str]:
+        """The shop's fixed sentences for a product of this type, each with its source.
+
+        A product's own fact outranks a sentence on the same `subject`, such as care.
+        """
+        own, attributes = key_of(type_of(pairs)), {attribute_name(name) for name, _ in pairs}
+        return {
+            row.phrase: source
+            for row, source in self._standing
+            if row.match == EVERY_TYPE or (own and own in map(key_of, row.match.split(";")))
+            if row.phrase and row.subject not in attributes and not self._is_banned(row.phrase)
+        }
 
     def save(self, path: str | Path) -> None:
-        with Path(path).open("w", encoding="utf-8", newline="") as stream:
-            csv.writer(stream, lineterminator="\n").writerows([COLUMNS, *map(astuple, self.rows)])
+        write_rows(self.rows, path)
+
+
+def write_rows(rows: Iterable[Row], path: str | Path) -> None:
+    with Path(path).open("w", encoding="utf-8", newline="") as stream:
+        csv.writer(stream, lineterminator="\n").writerows([COLUMNS, *map(astuple, rows)])

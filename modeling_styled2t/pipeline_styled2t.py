@@ -1,65 +1,31 @@
 """The `stylized-data-to-text` pipeline: products in, checked listings out."""
 
-import hashlib
-import os
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, fields
-from functools import lru_cache, partial
-from pathlib import Path
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, fields
+from functools import partial
+from itertools import islice
 from typing import Any
 
 import torch
 from torch import Tensor
 from transformers import LogitsProcessorList, Pipeline
+from transformers.utils import logging
 
 from .decoding_sampling import Sampling, SeededChoice
 from .guard_faults import Fault, FaultKind
-from .listing_brief import Brief, plain_brief, standard_brief, with_benefits_in_place
-from .listing_facts import trained_facts
+from .listing_brief import Brief, with_benefits_in_place
 from .listing_writer import Draft, Job, Listing, Request, sound_part, write_listings
-from .phrasebook import Phrasebook, Row, checked_rows, read_rows
+from .pipeline_jobs import jobs_for
+from .pipeline_options import Options, as_texts, seed_of
 from .planner import IGNORE, Selection
-from .processing_styled2t import LAYOUTS, StyleD2TProcessor
-from .text_mentions import occurrences
-from .text_pairs import Pair, Record, as_pairs, is_maker, is_title
+from .processing_styled2t import StyleD2TProcessor
+from .text_pairs import Pair, Record, is_title
 from .text_spelling import with_acronyms, with_capitals, with_plural_possessives
 
 _BATCH_SIZE = 32
 _PAST_THE_TITLE = 4  # tokens
 _PLAN_TEMPERATURE = 0.7
-
-
-def _texts(value: str | Sequence[str] | None) -> list[str]:
-    return [value] if isinstance(value, str) else list(value or ())
-
-
-@dataclass(frozen=True)
-class _Options:
-    style: str | None = None
-    reference: str | Sequence[str] | None = None
-    plan: Sequence[int] | None = None
-    keep_order: bool = False
-    layout: str | None = None
-    phrasebook: Any = None
-    guard: bool = True
-    candidates: int = 4
-    alternatives: int = 0
-    ban: str | Sequence[str] = ()
-    max_chars: int | None = None
-    seed: int = 0
-    generation: Mapping[str, Any] = field(default_factory=dict)
-
-    def __post_init__(self) -> None:
-        if self.style is not None and self.reference:
-            raise ValueError("Pass a style or a reference, not both.")
-        if self.layout not in (None, *LAYOUTS):
-            raise ValueError(f"layout is one of {LAYOUTS}, not {self.layout!r}.")
-        if self.generation.get("num_return_sequences", 1) != 1:
-            raise ValueError("For several texts of a product, pass alternatives.")
-        if self.candidates < 1 or self.alternatives < 0 or (self.max_chars or 1) < 1:
-            raise ValueError("candidates and max_chars must be 1 or more, alternatives 0 or more.")
-        if not all(phrase.strip() for phrase in _texts(self.ban)):
-            raise ValueError("A banned phrase is empty. Give a word or a phrase.")
+_FAR = 0.12  # about one text in twenty of a learned voice is so far from its centre
 
 
 @dataclass(frozen=True)
@@ -87,10 +53,12 @@ class StyleD2TPipeline(Pipeline):
         max_chars: The paragraph is simplified, and then details are left out, until the text fits.
         alternatives: How many further texts to return, under `alternatives`.
         seed: Varies the phrases and the wording. A product's text does not depend on its batch.
-        Any other option goes to `generate()`. With `do_sample=False`, plan and text are greedy.
+        Any other option goes to `generate()`, as do `generate_kwargs`.
+        With `do_sample=False`, plan and text are greedy.
 
     A result is `{"pairs", "plan", "style", "text", "paragraph", "details", "added", "coverage",
-    "warnings"}`. A product with no pair gets an empty text and a warning.
+    "warnings"}`. A product with no pair gets an empty text and a warning. A generator of products
+    gives a generator of results.
     """
 
     _load_processor = True
@@ -103,21 +71,28 @@ class StyleD2TPipeline(Pipeline):
 
     def __call__(self, inputs: Any, batch_size: int | None = None, **kwargs: Any) -> Any:
         settings = self._forward_params | {k: v for k, v in kwargs.items() if v is not None}
-        own = {f.name: settings.pop(f.name) for f in fields(_Options) if f.name in settings}
-        options = _Options(**own, generation=settings)
-        if not isinstance(inputs, Mapping | str):
+        settings |= settings.pop("generate_kwargs", {})
+        own = {f.name: settings.pop(f.name) for f in fields(Options) if f.name in settings}
+        options = Options(**own, generation=settings)
+        size = batch_size or self._batch_size or _BATCH_SIZE
+        describe = partial(self._describe, options=options, voice=self._voice(options), size=size)
+        if isinstance(inputs, Iterator):  # streamed, as by Transformers' own pipelines
+            batches = iter(lambda: list(islice(inputs, size)), [])
+            return (result for batch in batches for result in describe(batch))
+        if not (isinstance(inputs, Mapping | str) or hasattr(inputs, "pairs")):
             inputs = list(inputs)
-        single, voice = _is_one_product(inputs), self._voice(options)
-        jobs = self.preprocess([inputs] if single else inputs, options, voice)
-        listings = self._forward(
-            jobs, options, voice, batch_size or self._batch_size or _BATCH_SIZE
-        )
-        results = list(map(partial(self.postprocess, options=options), jobs, listings))
-        return results[0] if single else results
+        return describe([inputs])[0] if _is_one_product(inputs) else describe(inputs)
+
+    def _describe(
+        self, records: list[Record], options: Options, voice: _Voice, size: int
+    ) -> list[dict[str, Any]]:
+        jobs = self.preprocess(records, options, voice)
+        listings = self._forward(jobs, options, voice, size)
+        return list(map(partial(self.postprocess, options=options), jobs, listings))
 
     def drafts(self, records: Iterable[Record], count: int, **kwargs: Any) -> list[list[Draft]]:
         """For each product, the distinct ones of `count` candidates that pass whole, unranked."""
-        options = _Options(**kwargs)
+        options = Options(**kwargs)
         voice = self._voice(options)
         jobs = self.preprocess(records, options, voice)
         requests = [[Request(job.brief, n) for n in range(count) if job.brief] for job in jobs]
@@ -131,70 +106,29 @@ class StyleD2TPipeline(Pipeline):
         return {}, kwargs, {}
 
     @torch.no_grad()
-    def _voice(self, options: _Options) -> _Voice:
+    def _voice(self, options: Options) -> _Voice:
         """A reference is named by the style classifier."""
         inputs = self.processor([{"title": "?"}], [options.reference], options.style).to(
             self.device
         )
         ids, mask = inputs["reference_ids"], inputs["reference_mask"]
         vector = self.model.read_style(ids, mask, inputs["style_ids"])
-        if mask.any():
-            return _Voice(
-                self.processor.styles[int(self.model.style.classify(vector).argmax())], vector
+        if not mask.any():
+            return _Voice(options.style or self.processor.styles[0], vector)
+        name = self.processor.styles[int(self.model.style.classify(vector).argmax())]
+        if _is_far(vector, self.model.style.centres):
+            logging.get_logger(__name__).warning_once(
+                f"The reference is unlike every voice that this model has learned, so the texts "
+                f"will be nearest to {name!r}. To learn your own from a catalogue's descriptions, "
+                "run: tonewright train styled2t shop.csv -o my-voice --minutes 15"
             )
-        return _Voice(options.style or self.processor.styles[0], vector)
+        return _Voice(name, vector)
 
-    def _phrasebook(self, options: _Options) -> Phrasebook:
-        own, book = options.phrasebook, self.processor.phrasebook
-        if isinstance(own, str | os.PathLike):
-            book = _extended(book, tuple(read_rows(Path(own))), Path(own).name)
-        elif own and own is not True:
-            book = _extended(book, tuple(checked_rows(own, "The phrasebook")), "shop")
-        bans = tuple(Row("ban", "", "", "", phrase) for phrase in _texts(options.ban))
-        return _extended(book, bans, "ban") if bans else book
-
-    def preprocess(self, records: Iterable[Record], options: _Options, voice: _Voice) -> list[Job]:
-        processor, has_own = self.processor, voice.name in self.processor.own_attribute_styles
-        book = self._phrasebook(options) if processor.standard_attributes and not has_own else None
-        if options.phrasebook and book is None:
-            raise ValueError(f"The style {voice.name!r} was not trained to use a phrasebook.")
-        job = partial(
-            Job,
-            allowed=partial(processor.allowed_words, references=_texts(options.reference)),
-            ranker=processor.ranker,
-            style=voice.name,
-            layout=options.layout or ("paragraph" if has_own else processor.layout),
-            keep_order=options.keep_order,
-            ban=_texts(options.ban),
-            guard=options.guard,
-            candidates=1 if _is_deterministic(options.generation) else options.candidates,
-            wanted=1 + options.alternatives,
-            max_chars=options.max_chars,
-        )
-        return [job(pairs, self._brief(pairs, book, options)) for pairs in map(_facts, records)]
-
-    def _brief(self, pairs: list[Pair], book: Phrasebook | None, options: _Options) -> Brief:
-        """`book` is None for a voice that knows a data set's own attributes."""
-        processor, graph = self.processor, self.processor.logic_graph
-        wanted = processor.check_plan(options.plan, pairs) if pairs else []
-        if book is not None:
-            seed = _seed(options.seed, pairs)
-            brief = standard_brief(pairs, wanted, book, options.phrasebook is not False, seed)
-        else:
-            brief = plain_brief(
-                trained_facts(processor.pairs_of(pairs), graph.attributes, graph.has_pair), wanted
-            )
-        if processor.other_language(pairs):  # whose negations and hedges we could not tell
-            brief = [item for item in brief if is_title(item.pair[0]) or is_maker(item.pair[0])]
-        bans, room = _texts(options.ban) if options.guard else [], processor.max_length // 2
-        brief = [item for item in brief if not any(occurrences(item.pair[1], b) for b in bans)]
-        while sum(len(processor.text_tokens(": ".join(item.pair))) + 2 for item in brief) > room:
-            longest = max(brief, key=lambda item: len(item.pair[1]))
-            brief = [item for item in brief if item.pair[0] != longest.pair[0]]
-        return brief
+    def preprocess(self, records: Iterable[Record], options: Options, voice: _Voice) -> list[Job]:
+        return jobs_for(records, options, voice.name, self.processor)
 
     def _forward(
-        self, jobs: list[Job], options: _Options, voice: _Voice, size: int
+        self, jobs: list[Job], options: Options, voice: _Voice, size: int
     ) -> list[list[Listing]]:
         """Runs the jobs together, a round of candidates at a time."""
         writers = list(map(write_listings, jobs))
@@ -211,7 +145,7 @@ class StyleD2TPipeline(Pipeline):
         return results
 
     def _answer(
-        self, requests: dict[int, list[Request]], options: _Options, voice: _Voice, size: int
+        self, requests: dict[int, list[Request]], options: Options, voice: _Voice, size: int
     ) -> dict[int, list[Draft]]:
         """Writes the requests of many products, in batches of like length."""
         waiting = [(at, request) for at, own in requests.items() for request in own]
@@ -224,7 +158,7 @@ class StyleD2TPipeline(Pipeline):
         return answers
 
     def _plan(
-        self, requests: list[Request], seeds: list[int], options: _Options, voice: _Voice
+        self, requests: list[Request], seeds: list[int], options: Options, voice: _Voice
     ) -> list[Brief]:
         """What each candidate states, in order. A selecting planner draws it by the seed."""
         briefs = [request.brief for request in requests]
@@ -248,7 +182,7 @@ class StyleD2TPipeline(Pipeline):
         )
         context = (inputs[name] for name in ("pair_ids", "edges", "attribute_ids"))
         tokens, style = (
-            self.model.model.shared(inputs["input_ids"]),
+            self.model.embed(inputs["input_ids"]),
             voice.vector.expand(len(briefs), -1),
         )
         plans = self.model.planner(tokens, *context, style, inputs["plan"], selection)[1].tolist()
@@ -260,8 +194,8 @@ class StyleD2TPipeline(Pipeline):
         return list(map(with_benefits_in_place, planned))
 
     @torch.no_grad()
-    def _write(self, requests: list[Request], options: _Options, voice: _Voice) -> list[Draft]:
-        seeds = [_seed(options.seed, r.number, [item.pair for item in r.brief]) for r in requests]
+    def _write(self, requests: list[Request], options: Options, voice: _Voice) -> list[Draft]:
+        seeds = [seed_of(options.seed, r.number, [item.pair for item in r.brief]) for r in requests]
         plans = self._plan(requests, seeds, options, voice)
         products = [[item.pair for item in plan] for plan in plans]
         inputs = self.processor(
@@ -269,7 +203,7 @@ class StyleD2TPipeline(Pipeline):
             reference=[options.reference],
             plan=[range(len(pairs)) for pairs in products],
             guard=options.guard,
-            ban=_texts(options.ban) if options.guard else (),
+            ban=as_texts(options.ban) if options.guard else (),
         ).to(self.device)
         # Only a text that runs away reaches its limit, which is its own and not the batch's.
         limits = (2 * inputs["attention_mask"].sum(1) + 64).clamp(max=self.processor.max_length)
@@ -308,7 +242,7 @@ class StyleD2TPipeline(Pipeline):
         products: list[list[Pair]],
         limits: list[int],
         choice: SeededChoice,
-        options: _Options,
+        options: Options,
         voice: _Voice,
     ) -> list[list[int]]:
         """Each row's token ids. The fast engine replaces this method."""
@@ -326,7 +260,7 @@ class StyleD2TPipeline(Pipeline):
         )
         return [ids[:limit] for ids, limit in zip(sequences.tolist(), limits, strict=True)]
 
-    def postprocess(self, job: Job, listings: list[Listing], options: _Options) -> dict[str, Any]:
+    def postprocess(self, job: Job, listings: list[Listing], options: Options) -> dict[str, Any]:
         best, text = listings[0], listings[0].text(job)
         faults = best.faults if job.pairs else [Fault(FaultKind.EMPTY)]
         if language := self.processor.other_language(job.pairs):
@@ -334,6 +268,8 @@ class StyleD2TPipeline(Pipeline):
         left_out = (FaultKind.LEFT_OUT_BANNED, FaultKind.LEFT_OUT_FOR_LENGTH)
         missing = sum(fault.kind in left_out for fault in faults)
         is_listing, phrases = job.layout == "listing", [i.phrase for i in best.stated if i.phrase]
+        added = [(phrase.subject, phrase.pair[1], phrase.source) for phrase in phrases]
+        added += [("standing text", sentence, job.standing[sentence]) for sentence in best.standing]
         others = [listing.text(job) for listing in listings[1 : job.wanted]]
         return {
             "pairs": list(map(list, job.pairs)),
@@ -342,7 +278,7 @@ class StyleD2TPipeline(Pipeline):
             "text": text,
             "paragraph": best.paragraph if is_listing else text,
             "details": list(map(list, best.details(job))) if is_listing else [],
-            "added": [{"for": p.subject, "phrase": p.pair[1], "source": p.source} for p in phrases],
+            "added": [{"for": subject, "phrase": p, "source": s} for subject, p, s in added],
             "coverage": 1 - missing / len(job.pairs) if job.pairs else 0.0,
             "warnings": list(map(str, faults)),
             **({"alternatives": others} if options.alternatives else {}),
@@ -354,25 +290,20 @@ class StyleD2TPipeline(Pipeline):
         self.processor.save_pretrained(save_directory)
 
 
+def _is_far(style: Tensor, centres: Tensor) -> bool:
+    """Whether a style vector is far from every centre, as measured by the gaps between them."""
+    if len(centres) < 2:
+        return False
+    nearest = torch.cdist(style.float(), centres.float()).min()
+    return bool(nearest > _FAR * torch.pdist(centres.float().cpu()).median())
+
+
 def _is_one_product(inputs: Any) -> bool:
     """A mapping, or a list whose first entry is `[attribute, value]`."""
-    if isinstance(inputs, Mapping | str):
+    if not isinstance(inputs, list):
         return True
     first = inputs[0] if inputs else None
     return isinstance(first, list | tuple) and bool(first) and isinstance(first[0], str)
-
-
-def _facts(record: Record) -> list[Pair]:
-    """Of a prepared data set's row, only `data` is the product."""
-    is_prepared = isinstance(record, Mapping) and {"data", "target"} <= record.keys()
-    return as_pairs(record["data"] if is_prepared else record)  # type: ignore[call-overload]
-
-
-def _seed(*parts: object) -> int:
-    return int.from_bytes(hashlib.sha256(repr(parts).encode()).digest()[:7], "big")
-
-
-_extended = lru_cache(maxsize=4)(Phrasebook.extended)
 
 
 def _places(brief: Brief, plan: Sequence[int]) -> list[int]:
@@ -385,8 +316,3 @@ def _in_input_order(planned: Brief) -> Brief:
     """Sorts the facts among their own places. Added phrases stay where the planner put them."""
     facts = iter(sorted((i for i in planned if i.index is not None), key=lambda i: i.index or 0))
     return [item if item.index is None else next(facts) for item in planned]
-
-
-def _is_deterministic(generation: Mapping[str, Any]) -> bool:
-    """Whether the user's own decoding would give every candidate the same text."""
-    return bool(generation.keys() & {"do_sample", "num_beams"}) and not generation.get("do_sample")

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import lru_cache, partial
 from numbers import Integral
 from typing import Any
+from urllib.parse import quote
 
 import torch
 from torch import Tensor
@@ -16,7 +17,7 @@ from .decoding_constraints import Constraints, plain_ids
 from .guard_vocabulary import AllowedWords, voice_words
 from .listing_attributes import INDEPENDENT, standard_name
 from .logic_graph import LogicGraph
-from .phrasebook import Phrasebook, read_rows
+from .phrasebook import Phrasebook, Row, read_rows, write_rows
 from .processing_backbone import IGNORE, hub_options, padded, padded_as_asked, with_text_marks
 from .ranking_model import Ranker
 from .text_language import is_english, other_language
@@ -35,6 +36,10 @@ _plain_ids = lru_cache(maxsize=4096)(lambda tokenizer, _, text: plain_ids(tokeni
 _as_set = lru_cache(maxsize=4)(lambda text: frozenset(text.split()))
 
 
+def own_phrasebook_file(style: str) -> str:
+    return f"phrasebook-{quote(style, safe=' ')}.csv"
+
+
 def _for_each_row(value: Any, rows: int, name: str) -> list[Any]:
     """One value for all rows, a list of one, or a list with an entry a row."""
     values = [value] if value is None or isinstance(value, str) else list(value)
@@ -46,7 +51,7 @@ def _for_each_row(value: Any, rows: int, name: str) -> list[Any]:
 class StyleD2TProcessor(ProcessorMixin):
     """Turns products, styles and plans into tensors.
 
-    It carries the logic graph and, if the model has them, its phrasebook and its ranker.
+    It carries the logic graph and, if the model has them, its phrasebooks and its ranker.
 
     Args:
         tokenizer: The base model's tokenizer.
@@ -90,6 +95,7 @@ class StyleD2TProcessor(ProcessorMixin):
         self.own_attribute_styles = list(own_attribute_styles)
         self.logic_graph = LogicGraph()
         self.phrasebook = Phrasebook()
+        self.own_phrasebooks: dict[str, list[Row]] = {}  # of the voices learned from shops
         self.ranker = Ranker()
 
     def __call__(
@@ -294,6 +300,8 @@ class StyleD2TProcessor(ProcessorMixin):
         self.logic_graph.save(os.path.join(save_directory, GRAPH_FILE))
         if self.phrasebook.rows:
             self.phrasebook.save(os.path.join(save_directory, PHRASEBOOK_FILE))
+        for style, rows in self.own_phrasebooks.items():
+            write_rows(rows, os.path.join(save_directory, own_phrasebook_file(style)))
         if self.ranker.weights:
             self.ranker.save(os.path.join(save_directory, RANKER_FILE))
         return super().save_pretrained(os.fspath(save_directory), push_to_hub, **kwargs)
@@ -308,6 +316,9 @@ class StyleD2TProcessor(ProcessorMixin):
         options["_raise_exceptions_for_missing_entries"] = False
         if path := cached_file(name_or_path, PHRASEBOOK_FILE, **options):
             processor.phrasebook = Phrasebook(read_rows(path))
+        for style in processor.varied_styles:
+            if path := cached_file(name_or_path, own_phrasebook_file(style), **options):
+                processor.own_phrasebooks[style] = read_rows(path)
         if path := cached_file(name_or_path, RANKER_FILE, **options):
             processor.ranker = Ranker.load(path)
         return processor

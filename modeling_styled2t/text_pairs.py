@@ -13,6 +13,7 @@ USE, KIND, BENEFIT = "use", "kind", "benefit of "  # attributes of the pairs tha
 
 _FLAGS = dict.fromkeys("yes true ✓ ✔ ✔️ ☑ ✅ ja oui sí sì".split(), True)
 _FLAGS |= dict.fromkeys("no false none ✗ ✘ ✕ ✖ ❌ ☐ nein nee nej non".split(), False)
+_FLAG_WORDS = frozenset("yes no none ja oui sí sì nein nee nej non".split())
 # These are flags under some names only: N is also a ring size, F a grade and 1 a count.
 _SHORT_FLAGS = {"y": True, "t": True, "1": True, "1.0": True}
 _SHORT_FLAGS |= {"n": False, "f": False, "0": False, "0.0": False}
@@ -31,10 +32,12 @@ _UNDECIDED = re.compile(
     r"|generic|unbranded|various|varies|assorted|misc|optional|\?+)\.?"
 )
 _TITLES = frozenset({"title", "name", "product", "product name", "product title", "item name"})
+_TITLES |= frozenset("titel produktname artikelname titre nom título nombre titolo nome".split())
 _KINDS = re.compile(
     r"(?:(?:custom |standardized |google )?product |item |sub ?)?(?:type|category|categories|kind)"
 )
 _MAKERS = frozenset("brand vendor manufacturer maker designer author publisher artist".split())
+_MAKERS |= frozenset("marke hersteller marque fabricant marca merk".split())
 
 
 def as_pairs(record: Record) -> list[Pair]:
@@ -100,9 +103,9 @@ def flag_of(pair: Pair) -> bool | None:
 
 
 def with_plain_flag(pair: Pair) -> Pair:
-    """A flag as yes or no. Any other pair is returned as it is."""
+    """A flag as yes or no, unless it is such a word already. Any other pair stays as it is."""
     flag = flag_of(pair)
-    if flag is None or pair[1].lower() in ("yes", "no", "none"):
+    if flag is None or pair[1].lower() in _FLAG_WORDS:
         return pair
     return pair[0], "yes" if flag else "no"
 

@@ -12,7 +12,8 @@ _LIGHT = frozenset(
 )
 _NEGATORS = frozenset(
     "no not non without never nor neither cannot lack lacks lacking forgo forgoes skip skips "
-    "omit omits exclude excludes dispenses".split()
+    "omit omits exclude excludes dispenses "
+    "nicht kein keine keinen keinem keiner ohne pas niet geen zonder senza".split()
 )
 _SUPPLYING = frozenset(
     "come comes supplied provided fitted equipped included made sold compatible dispenses".split()

@@ -1,187 +1,122 @@
 """From a shop's own descriptions to training texts that hold no fact beyond their pairs.
 
-A model that is shown facts with no source learns to invent them. So each sentence is either
-boilerplate, which goes; or states facts that can be mined, which join the pairs; or is prose, which
-stays as far as it could be said of other products too.
+A model that is shown facts with no source learns to invent them. So the sentences stay whole, and
+whatever they say beyond the columns joins the pairs.
 """
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
-from statistics import fmean
 
-from modeling_styled2t.guard_vocabulary import input_words
-from modeling_styled2t.text_lexicon import FACT_WORDS, UNSPACED, stem, words
-from modeling_styled2t.text_mentions import mention_order, occurrences
-from modeling_styled2t.text_pairs import Pair, is_title
-from tonewright_io.descriptions.mining import FEATURE, sentence_facts
+from modeling_styled2t.guard_vocabulary import voice_words
+from modeling_styled2t.text_lexicon import UNSPACED, words
+from modeling_styled2t.text_mentions import occurrences
+from tonewright_io.descriptions.mining import sentence_facts, title_of
 from tonewright_io.descriptions.qualifiers import is_shop_talk
 from tonewright_io.descriptions.sentences import is_prose, sentences
 
-from .completion import complete
-from .frames import frame_features
-from .openings import lend_openings, named_in_full, value_of
+from .neutral_words import DETERMINERS, NEUTRAL_WORDS
 from .samples import Sample
+from .sentence_frames import Frame, frame_of, pairs_of, text_of
 
-_STOCK_PRODUCTS = 5  # a sentence with no facts is boilerplate if this many products share it
-_VOICE_SENTENCES = 3  # a word used in this many different sentences belongs to the voice
-_FEWEST_TO_JUDGE = 20  # texts; fewer cannot tell a voice's words from a product's
-# A word names a fact if more than this share of its uses are in values and feature lists.
-_LISTED_SHARE = 0.3
-_ENDING = 20  # characters
-_SHORTEST_CUT = 3  # words that a shortened sentence keeps beside its values
-_FUNCTION_WORDS = frozenset(
-    "a an the and or but of in on at for with without to from by as is are this that it its s "
-    "your you our all any no not into over through".split()
-)
-# True of some products only, though no list of features has them.
-_CIRCUMSTANCES = frozenset(
-    "spring springtime summer summertime autumn fall winter warm warmer warmth cool cooler cold "
-    "weather beach night evening soft slim loose tight heavy light sheer feminine masculine "
-    "oversized boxy fitted tailored relaxed silhouette shape layer layering sturdy cozy cosy "
-    "texture textured wrinkled travel".split()
-)
-_CUT = re.compile(r",? (?=(?:with|while|that|which|for|and|without) )")
-_OPEN_END = re.compile(r"(?:\b(?:a|an|the|is|are|both|this|so|as|more|just|enough)|s|ed|ing|ly)$")
+_FEWEST_SHARING = 5  # products that must share a sentence or a label
+_STANDING_WORDS = 5  # a shorter sentence, such as "Fully lined", is a fact and no standing text
+_LABEL_SHARE = 0.25  # of the descriptions
+_ENGLISH_SHARE = 0.12  # of the words of English prose, at least, are these:
+_ENGLISH = DETERMINERS | frozenset("and with for is are of in to it made".split())
+_LABEL = re.compile(r"(?:[^\W\d]+ ){0,3}[^\W\d]+: ")
 
 
 @dataclass(frozen=True)
-class _Sentence:
-    text: str
-    facts: list[Pair]
+class Description:
+    """A shop's text about one product, taken apart."""
+
+    sample: Sample
+    frames: list[Frame]  # the sentences about this product
+    standing: list[str]  # those that it shares with many, such as a guarantee
 
 
-class _Voice:
-    """What the descriptions of one style have in common."""
-
-    def __init__(self, samples: Sequence[Sample], parsed: Sequence[list[_Sentence]]) -> None:
-        self._count = len(samples)
-        self._products = Counter(text for row in parsed for text in {s.text for s in row})
-        # Colour variants' texts differ in a word or two, so deduplicate sentences by their ends.
-        distinct = {text[-_ENDING:]: text for text in self._products}.values()
-        self._phrases = Counter(pair for text in distinct for pair in set(pairwise(words(text))))
-        in_prose: Counter[str] = Counter()
-        listed: Counter[str] = Counter()
-        seen: set[str] = set()
-        for sample, row in zip(samples, parsed, strict=True):
-            own = set(map(stem, input_words(sample.pairs)))
-            lists = [s for s in row if s.facts and not _is_told(s)]
-            listed.update(
-                {stem(w) for s in lists for _, value in s.facts for w in words(value)} | own
-            )
-            for sentence in row:
-                if not (sentence in lists or sentence.text in seen or is_shop_talk(sentence.text)):
-                    in_prose.update(set(map(stem, words(sentence.text))) - own)
-                seen.add(sentence.text)
-        self._words = {
-            word
-            for word, uses in in_prose.items()
-            if uses >= _VOICE_SENTENCES and listed[word] <= _LISTED_SHARE * (uses + listed[word])
-        }
-
-    def is_boilerplate(self, sentence: _Sentence, pairs: Sequence[Pair]) -> bool:
-        shared = self._products[sentence.text]
-        if is_shop_talk(sentence.text):
-            return not any(occurrences(sentence.text, v) for n, v in pairs if "price" in n.lower())
-        if sentence.facts:  # many products may be "Fully lined", but hardly most
-            everywhere = shared >= max(_STOCK_PRODUCTS, self._count / 2)
-            return everywhere and sentence.facts[0][0] == FEATURE
-        return shared >= _STOCK_PRODUCTS and not mention_order(sentence.text, pairs)
-
-    def commonness(self, stretches: Sequence[str]) -> float:
-        """How typical a sentence's wording is of the shop. `stretches` are its parts around names.
-
-        It counts repeated bigrams, since a typo makes bigrams that the shop uses nowhere else. The
-        score is 0 for a sentence that states a fact, or whose end was cut off.
-        """
-        uses = [self._phrases[pair] for text in stretches for pair in pairwise(words(text))]
-        uncut = any(whole.endswith(stretches[-1]) for whole in self._products)
-        sound = uncut and uses and self.has_source(" ".join(stretches), [])
-        return fmean(count > 1 for count in uses) - 1 / (10 * min(uses) + 10) if sound else 0
-
-    def has_source(self, text: str, pairs: Sequence[Pair]) -> bool:
-        """Whether each word and number comes from the product's pairs or the voice's vocabulary."""
-        given = " ".join(part for pair in pairs for part in pair)
-        own = set(map(stem, input_words(pairs)))
-        added = [w for w in words(text) if stem(w) not in own and w not in _FUNCTION_WORDS]
-        judged = self._count >= _FEWEST_TO_JUDGE
-        return set(re.findall(r"\d+", text)) <= set(re.findall(r"\d+", given)) and not any(
-            word in FACT_WORDS
-            or (judged and (word in _CIRCUMSTANCES or stem(word) not in self._words))
-            for word in added
+def _running_text(text: str) -> Iterator[str]:
+    """The sentences, less the entries of a list, which a listing sets out as details."""
+    lines = [list(sentences(line)) for line in text.splitlines()]
+    prose = [line for line in lines if line[1:] or (line and _is_sentence(line[0]))]
+    for sentence in (sentence for line in prose or lines for sentence in line):
+        yield (
+            sentence
+            if re.search(r"[.!?。！？][\"”’)]?$", sentence)
+            else f"{sentence.rstrip(':,;')}."
         )
 
 
-def _sourced_part(text: str, pairs: Sequence[Pair], voice: _Voice) -> str | None:
-    """The sentence, or else its longest prefix that is a full clause and passes `has_source`."""
-    if voice.has_source(text, pairs):
-        return text
-    if not re.match(r"(?:The|This|These|Our) ", text):
-        return None  # its main clause may come later
-    for cut in reversed(list(_CUT.finditer(text))):
-        start = rest = text[: cut.start()]
-        for _, value in pairs:
-            rest = rest.replace(value, "")
-        has_verb = re.search(r"\b(?:is|are|\w{2,}s) (?:a |an |the )?\w", rest)
-        whole = len(rest.split()) > _SHORTEST_CUT and has_verb and not _OPEN_END.search(start)
-        if whole and words(start)[-1] not in _FUNCTION_WORDS and voice.has_source(start, pairs):
-            return f"{start}."
-    return None
+def _is_sentence(line: str) -> bool:
+    return is_prose(line) and not line.endswith(":") and not line.istitle()
 
 
-def _grounded(sample: Sample, row: list[_Sentence], voice: _Voice, dropped: Counter[str]) -> Sample:
-    pairs, kept = list(sample.pairs), list[str]()
-    title = value_of(pairs, is_title)
-    for sentence in row:
-        if voice.is_boilerplate(sentence, pairs):
-            dropped["sentences of boilerplate"] += 1
-            continue
-        new = [f for f in sentence.facts if not any(occurrences(v, f[1]) for _, v in pairs)]
-        named = any(occurrences(text, title) for text in kept)
-        text = sentence.text if named else named_in_full(sentence.text, title)
-        part = text if _is_entry(sentence) else _sourced_part(text, [*pairs, *new], voice)
-        if part is None:
-            dropped["sentences with facts that could not be mined"] += 1
-            continue
-        pairs += new
-        kept.append(part if re.search(r"[.!?。！？][\"”’)]?$", part) else f"{part}.")
-    joint = "" if re.search(f"[{UNSPACED}]", sample.text) else " "
-    return replace(sample, pairs=pairs, text=joint.join(kept))
+def _is_standing(sentence: str, sample: Sample, sharing: int) -> bool:
+    facts = {attribute for attribute, _ in sentence_facts(sentence, sample.pairs)}
+    if sharing < _FEWEST_SHARING or occurrences(sentence, title_of(sample.pairs)):
+        return False
+    return facts == {"care"} or (not facts and len(sentence.split()) >= _STANDING_WORDS)
 
 
-def _is_entry(sentence: _Sentence) -> bool:
-    """Whether the sentence only lists its facts, adding nothing but function words."""
-    return bool(sentence.facts) and set(words(sentence.text)) <= {
-        *input_words(sentence.facts),
-        *_FUNCTION_WORDS,
-    }
+def _neutral_words(samples: Sequence[Sample]) -> Collection[str]:
+    """In another language than English, the words that the shop adds to many products."""
+    used = [word for sample in samples for word in words(sample.text)]
+    if sum(word in _ENGLISH for word in used) >= _ENGLISH_SHARE * len(used):
+        return NEUTRAL_WORDS
+    return NEUTRAL_WORDS | voice_words((at, s.pairs, s.text) for at, s in enumerate(samples))
 
 
-def _is_told(sentence: _Sentence) -> bool:
-    """Whether it gives a feature in prose, whose words may be the voice's."""
-    return sentence.facts[0][0] == FEATURE and not _is_entry(sentence)
+def _framed(sentence: str, sample: Sample, labels: set[str], neutral: Collection[str]) -> Frame:
+    """A label that opens many of the shop's sentences is part of its voice."""
+    label = _LABEL.match(sentence)
+    if label and label[0] in labels and not sentence_facts(sentence, sample.pairs):
+        return (label[0], *frame_of(sentence[label.end() :], sample.pairs, neutral))
+    return frame_of(sentence, sample.pairs, neutral)
+
+
+def descriptions_of(samples: Sequence[Sample]) -> list[Description]:
+    """`samples` are one voice's."""
+    texts = [list(_running_text(sample.text)) for sample in samples]
+    whole = [list(dict.fromkeys(sentences(sample.text))) for sample in samples]
+    sharing = Counter(text for own in whole for text in own)
+    found = Counter(m[0] for own in whole for m in map(_LABEL.match, own) if m)
+    fewest = max(_FEWEST_SHARING, _LABEL_SHARE * len(samples))
+    labels, neutral = {label for label, n in found.items() if n >= fewest}, _neutral_words(samples)
+    result = []
+    for sample, running, every in zip(samples, texts, whole, strict=True):
+        standing = [text for text in every if _is_standing(text, sample, sharing[text])]
+        shared = {text.rstrip(".:,;") for text in standing}
+        own = (s for s in running if s.rstrip(".") not in shared and not is_shop_talk(s))
+        frames = [_framed(sentence, sample, labels, neutral) for sentence in own]
+        result.append(Description(sample, frames, standing))
+    return result
+
+
+def as_sample(sample: Sample, frames: Sequence[Frame]) -> Sample:
+    """The sample with these sentences as its text, and their content beside its columns."""
+    content = dict.fromkeys(pair for frame in frames for pair in pairs_of(frame))
+    columns = {value.casefold() for _, value in sample.pairs}
+    new = [pair for pair in content if pair[1].casefold() not in columns]
+    return replace(sample, pairs=[*sample.pairs, *new], text=" ".join(map(text_of, frames)))
+
+
+def by_voice(samples: Sequence[Sample]) -> dict[str, list[int]]:
+    """The places of each voice's samples that a catalogue gave, in a script with spaces."""
+    places: dict[str, list[int]] = {}
+    for at, sample in enumerate(samples):
+        if sample.from_catalogue and sample.text and not re.search(f"[{UNSPACED}]", sample.text):
+            places.setdefault(sample.style, []).append(at)
+    return places
 
 
 def ground(samples: Sequence[Sample]) -> tuple[list[Sample], Counter[str]]:
-    """Edit catalogue samples so that text and pairs agree, and count what was left out."""
+    """Makes the text and the pairs of catalogue samples agree, and counts what was left out."""
     result, dropped = list(samples), Counter[str]()
-    for style in dict.fromkeys(sample.style for sample in samples if sample.from_catalogue):
-        places = [
-            at for at, s in enumerate(samples) if s.from_catalogue and s.style == style and s.text
-        ]
-        own = [samples[at] for at in places]
-        parsed = [
-            [_Sentence(text, sentence_facts(text, s.pairs)) for text in sentences(s.text)]
-            for s in own
-        ]
-        voice = _Voice(own, parsed)
-        mended = [_grounded(*both, voice, dropped) for both in zip(own, parsed, strict=True)]
-        mended = lend_openings(frame_features(mended), voice.commonness)
-        if len(own) >= _FEWEST_TO_JUDGE and not re.search(f"[{UNSPACED}]", own[0].text):
-            prose = [is_prose(text) for sample in mended for text in sentences(sample.text)]
-            mended = complete(mended, in_fragments=2 * sum(prose) < len(prose))
-        for at, sample in zip(places, mended, strict=True):
-            result[at] = sample
+    for places in by_voice(samples).values():
+        descriptions = descriptions_of([samples[at] for at in places])
+        for at, description in zip(places, descriptions, strict=True):
+            result[at] = as_sample(description.sample, description.frames)
+            dropped["sentences of standing text"] += len(description.standing)
     return result, dropped

@@ -9,11 +9,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tonewright
+from modeling_styled2t.guard_checks import errors
 from modeling_styled2t.listing_brief import Item, plain_brief
 from modeling_styled2t.listing_details import details_of, listing_text, running_text
 from modeling_styled2t.listing_facts import standard_facts, trained_facts
 from modeling_styled2t.listing_names import name_in_prose
-from modeling_styled2t.listing_writer import Draft, Job, write_listings
+from modeling_styled2t.listing_writer import Draft, Job, checked, write_listings
 from modeling_styled2t.text_mentions import coverage
 from modeling_styled2t.text_pairs import as_pairs, flag_of
 
@@ -118,6 +119,10 @@ def test_a_data_set_s_model_gets_what_it_learned():
         ("9CT GOLD BAR WITH USB", None, "9ct Gold Bar with USB"),
         ("Fen Beard Wax - Dark Black - Medium Hold - One Ounce", "wax", "Fen Beard Wax"),
         ("Own Brand - Fen Steel Cut Oats, 25 Ounce", "oats", "Fen Steel Cut Oats"),
+        ("ON SALE! 9ct Gold Ring", "ring", "9ct Gold Ring"),
+        ("Fen Sunscreen Lotion SPF 45 16 oz", "sunscreen", "Fen Sunscreen"),
+        ("Fen Men's Vaughn, Dark Khaki, 12 D US", None, "Fen Men's Vaughn"),
+        ("Mix a dozen quail eggs into the links!", None, None),
         ("Fen mild daily soft foam face wash men women dry oily skin", "face wash", None),
         (
             "Fen Made Hair, Skin & Nails Gummies, 90 Count",
@@ -204,3 +209,26 @@ def test_the_pipeline_lists_what_the_model_does_not_know(trained):
     assert pipe(prepared)["pairs"] == result["pairs"]
     long = pipe({**product, **{f"color {n}": "red" for n in range(400)}}, layout="listing")
     assert (len(long["details"]), long["coverage"], long["warnings"]) == (401, 1, [])
+
+
+@pytest.mark.parametrize(("size", "listed"), [("12 oz", False), ("12", True)])
+def test_a_keyword_title_is_listed_only_if_it_says_more_than_the_rest(size, listed):
+    pairs = [("title", "Fen Mug, Blue, 12 oz"), ("color", "Blue"), ("size", size)]
+    brief = [Item(("name", "Fen Mug"), 0)]
+    listing = checked(Draft("The Fen Mug.", brief), Job(pairs, brief))
+    assert listing.listed == [0] * listed + [1, 2]
+
+
+@pytest.mark.parametrize(
+    ("text", "sound"),
+    [
+        ("The Fen Mug has a tin lid. It folds flat.", True),
+        ("The Fen Mug, which folds flat, has a tin lid.", True),
+        ("Fen Mug with a tin lid. Folds flat.", True),
+        ("The Fen Mug has a tin lid that folds flat.", False),
+        ("Meet the Fen Mug. The tin lid folds flat.", False),
+    ],
+)
+def test_a_selling_point_is_said_of_the_product_and_not_of_a_part(text, sound):
+    pairs = [("name", "Fen Mug"), ("feature", "tin lid"), ("selling point", "folds flat")]
+    assert (not errors(text, pairs)) == sound

@@ -172,3 +172,48 @@ def test_any_product_gets_at_most_one_use_and_two_benefits(product):
     found = phrases(product)
     assert found.count("use") <= 1
     assert len(found) <= 3
+
+
+POINTS = BOOK.extended(
+    [
+        Row("selling point", "footwear", "boot", "", "carries the foot through puddles"),
+        Row("selling point", "dresses", "dress", "", "makes an outfit in one step"),
+    ],
+    "built-in",
+)
+
+
+@pytest.mark.parametrize(
+    ("product", "expected"),
+    [
+        ({"title": "Fell Boot"}, "carries the foot through puddles"),
+        ({"title": "Fell Boots in Tan"}, "carry the foot through puddles"),
+        ({"title": "Fell", "type": "Boots"}, "carry the foot through puddles"),
+        ({"title": "Silk Dress"}, "makes an outfit in one step"),
+        ({"title": "Silk Puff Sleeve Dress"}, None),  # two benefits are enough
+        ({"title": "Fen Dress", "selling point": "packs flat"}, "packs flat"),
+    ],
+    ids=str,
+)
+def test_a_kind_s_selling_point_agrees_with_the_name(product, expected):
+    assert dict(item.pair for item in brief(product, POINTS)).get("selling point") == expected
+
+
+def test_a_shop_that_removes_a_use_removes_its_selling_point():
+    assert (
+        phrases({"title": "Fell Boot"}, POINTS.extended([Row("use", "", "boot", "", "")], "s"))
+        == []
+    )
+
+
+@pytest.mark.parametrize(
+    "product",
+    [
+        {"title": "ON SALE! Tarn Mug"},
+        {"title": "Tarn Mug 12 Fl Oz Gift Boxed (Pack of 2)"},
+        {"title": "Tarn Mug", "capacity": "approx. 350 ml", "glaze": "BPA-free"},
+    ],
+    ids=str,
+)
+def test_pack_sizes_promotions_and_rough_figures_hide_no_use(product):
+    assert use(product) == "slow breakfasts"

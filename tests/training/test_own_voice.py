@@ -1,7 +1,10 @@
 """Mining facts from descriptions, and learning a voice from them."""
 
+import contextlib
+import io
 import json
-from dataclasses import replace
+import re
+import shutil
 
 import pytest
 from conftest import shop_rows, write_jsonl
@@ -9,13 +12,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tonewright
-from datasets_scripts.product_copy.completion import complete
-from datasets_scripts.product_copy.frames import frame_features
+from datasets_scripts.product_copy.neutral_words import NEUTRAL_WORDS
 from datasets_scripts.product_copy.samples import Sample
-from datasets_scripts.product_copy.shop_copy import ground
+from datasets_scripts.product_copy.sentence_frames import frame_of, pairs_of, text_of
+from datasets_scripts.product_copy.shop_copy import descriptions_of, ground
+from datasets_scripts.product_copy.shop_excerpts import Excerpts
+from datasets_scripts.product_copy.shop_phrases import own_phrasebook
 from datasets_scripts.product_copy.triplets import Triplet
-from modeling_styled2t.guard_checks import added_numbers
-from modeling_styled2t.text_mentions import occurrences
+from modeling_styled2t.guard_checks import errors
+from modeling_styled2t.guard_vocabulary import AllowedWords
+from modeling_styled2t.phrasebook import Phrasebook, Row
 from tonewright.cli import main
 from tonewright.training import styled2t
 from tonewright.training.batches import BalancedBatches
@@ -80,72 +86,153 @@ def test_a_mined_value_stands_in_the_description(parts):
         assert value.lower() in description.lower()
 
 
+def marked(sentence, pairs=COAT):
+    frame = frame_of(sentence, pairs, NEUTRAL_WORDS)
+    return "".join(p if isinstance(p, str) else f"[{p.attribute}|{p.value}]" for p in frame)
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        "Say hello to our [name|Fen Coat]!",
+        "Made with a gorgeous [material|boiled wool], our [short name|Fen] comes with "
+        "[feature|deep pockets] and a [feature|storm flap].",
+        "This [noun|coat] is perfect for [use|wet walks and slow commutes].",
+        "The [feature|hood] [benefit of hood|keeps the rain off].",
+        "It [selling point|folds into its own pocket].",
+        "Color [colour|Navy].",
+        "Made in [made in|Wales].",
+    ],
+)
+def test_a_sentence_s_content_becomes_pairs(expected):
+    assert marked(re.sub(r"\[[^|]*\||\]", "", expected)) == expected
+
+
+@pytest.mark.parametrize(
+    "sentence",
+    [
+        "Pair our Fen Coat with slim jeans.",
+        "It has back darts for a close fit.",
+        "Our best selling Fen Coat joins the Moorland Collection.",
+    ],
+)
+def test_content_is_not_typed_where_another_value_would_be_false(sentence):
+    content = dict(pairs_of(frame_of(sentence, COAT, NEUTRAL_WORDS)))
+    assert "phrase" in content
+    assert "use" not in content
+    assert content.get("feature") in (None, "back darts")
+
+
+@given(st.lists(st.sampled_from([*",.!'’", *"Fen Coat our with for soft 3 wool is adds".split()])))
+def test_a_frame_is_the_whole_sentence_and_claims_nothing(parts):
+    sentence = " ".join(parts)
+    frame = frame_of(sentence, COAT, NEUTRAL_WORDS)
+    assert text_of(frame) == sentence
+    own = " ".join(part for part in frame if isinstance(part, str))
+    assert not re.search(r"soft|3|wool|Fen", own)
+
+
 def shop(count=30):
     for n in range(count):
-        name = f"{'BCDFGHJKLM'[n % 10]}{'aeo'[n // 10]}n"
+        name = f"{'BCDFGHJKLM'[n % 10]}{'aeo'[n // 10]}nna"
+        use = "wet walks" if n % 2 else f"visits to {name}wick"
         text = (
-            f"Welcome to our little world.\nThe {name} brings an easy look for Aunt {name}ny. "
-            f"It holds {n + 2} pens. Zip closure. {60 + n}% Wool. Shop our collection."
+            f"Say hello to our {name} Coat! Our {name} is perfect for {use}. "
+            f"It holds {n + 2} pens. We mend every seam for life."
         )
-        text = text.replace("Zip closure", "Zip closure" if n % 3 == 0 else f"{name}ish trim")
-        yield Sample(str(n), [("title", f"{name} Coat")], text, "ours", None, True)
+        text += "\nDry clean only" * (n < 10)
+        pairs = [("title", f"{name} Coat"), ("type", "Wool" if n < 10 else "Rain")]
+        yield Sample(str(n), pairs, text, "ours", None, True)
 
 
-def test_a_training_text_holds_no_fact_beyond_its_pairs():
+def test_a_training_text_is_whole_and_holds_no_fact_beyond_its_pairs():
     samples, dropped = ground(list(shop()))
-    assert samples[0].text == "The Ban Coat brings an easy look. Zip closure. 60% Wool."
-    assert samples[0].pairs[1:] == [("feature", "zip closure"), ("material", "60% Wool")]
-    assert dropped == {
-        "sentences of boilerplate": 60,
-        "sentences with facts that could not be mined": 30,
-    }
-    assert all(
-        not added_numbers(s.text, s.pairs) and occurrences(s.text, s.pairs[0][1]) for s in samples
+    assert samples[1].text == (
+        "Say hello to our Canna Coat! Our Canna is perfect for wet walks. It holds 3 pens."
     )
-
-
-def test_a_text_with_no_title_borrows_a_whole_and_usual_opening():
-    texts = {n: f"{n}% Wool." for n in range(30)}
-    for n, end in enumerate(["today", "at home", "for all"]):
-        texts[n] = f"The Coat {n} offers comfort and style {end}."
-    texts[3] = "The Coat 3 offers comfort and style."
-    shop = [Sample(None, [("title", f"Coat {n}")], t, "ours", None, True) for n, t in texts.items()]
-    lent = [s.text for s in ground(shop)[0][4:] if "Coat" in s.text]
-    assert len(lent) == 5  # 15% of the texts
-    assert lent[0].startswith("The Coat 4 offers comfort and style")
-    assert lent[0].endswith(". 4% Wool.")
-
-
-@pytest.mark.parametrize(
-    ("text", "expected"),
-    [
-        ("Fully lined. Side pockets.", "The Tarn Coat boasts side pockets. Fully lined."),
-        ("Elastic waistband at back.", "The Tarn Coat boasts an elastic waistband at back."),
-        ("Princess seaming.", "Princess seaming."),
-    ],
-)
-def test_a_feature_opens_a_nameless_text_in_the_shop_s_frame(text, expected):
-    names = ["Fen Coat", "Beck Coat", "Holm Coat"]
-    texts = {name: f"The {name} boasts a hood." for name in names} | {"Tarn Coat": text}
-    shop = [Sample(None, [("title", n)], t, "ours", None, True) for n, t in texts.items()]
-    mined = [replace(s, pairs=[*s.pairs, *mine_facts(s.text, s.pairs)]) for s in shop]
-    assert frame_features(mined)[-1].text == expected
-    assert frame_features(mined[1:])[-1].text == text  # two uses make no frame
-
-
-@pytest.mark.parametrize(
-    ("in_fragments", "added"),
-    [
-        (True, "Size S and M. Coats."),
-        (False, "It comes in size S and M. You will find it under coats."),
-    ],
-)
-def test_a_column_that_the_shop_leaves_out_is_added(in_fragments, added):
-    pairs = [("Color", "Red"), ("Size", "S"), ("Size", "M"), ("Type", "coats")]
-    shop = [
-        Sample(None, pairs, text, "ours", None, True) for text in ("Red.", "Red.", "Red.", "Warm.")
+    assert samples[1].pairs[2:] == [
+        ("short name", "Canna"),
+        ("use", "wet walks"),
+        ("selling point", "holds 3 pens"),
     ]
-    assert complete(shop, in_fragments)[-1].text == f"Warm. {added}"  # most texts state the colour
+    assert dropped == {"sentences of standing text": 40}
+
+
+def test_an_excerpt_states_its_plan_and_nothing_else():
+    excerpts = Excerpts(descriptions_of(list(shop())), 0, "ours").draw(60)
+    assert len({row.target for row in excerpts}) > 30
+    for row in excerpts:
+        stated = [row.data[at] for at in row.plan]
+        assert not errors(row.target, stated, AllowedWords.of(stated, NEUTRAL_WORDS))
+        assert dict(stated)["name"] == row.id
+
+
+def test_only_what_a_shop_says_of_many_products_is_lent():
+    assert own_phrasebook(descriptions_of(list(shop()))) == [
+        Row("use", "", "coat", "", "wet walks"),
+        Row("standing", "", "*", "", "We mend every seam for life."),
+        Row("standing", "", "Wool", "care", "Dry clean only"),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("facts", "expected"),
+    [
+        ([("type", "wool")], ["We mend every seam for life.", "Dry clean only"]),
+        ([("type", "Wool"), ("Care", "hand wash")], ["We mend every seam for life."]),
+        ([("type", "Hats")], ["We mend every seam for life."]),
+    ],
+)
+def test_standing_text_keeps_to_its_type_and_gives_way_to_a_fact(facts, expected):
+    book = Phrasebook(own_phrasebook(descriptions_of(list(shop()))))
+    assert list(book.standing_text([("title", "Tarn Coat"), *facts])) == expected
+
+
+@pytest.fixture(scope="module")
+def voiced(trained, tmp_path_factory):
+    """A tiny model that has learned the shop above, and what the command printed."""
+    folder = tmp_path_factory.mktemp("voiced")
+    rows = (dict(sample.pairs) | {"description": sample.text} for sample in shop())
+    data, recipe = write_jsonl(folder / "shop.jsonl", rows), folder / "recipe.yaml"
+    recipe.write_text("steps: 2\nlora_rank: 2\nstandard_attributes: true\nlayout: listing\n")
+    options = ["--from", str(trained), "-o", str(folder / "ours"), "--config", str(recipe)]
+    with contextlib.redirect_stderr(io.StringIO()) as printed:
+        assert main(["train", "styled2t", str(data), *options]) == 0
+    return folder / "ours", printed.getvalue()
+
+
+def test_training_ends_with_held_out_products_and_what_fell_short(voiced):
+    assert voiced[1].count("Not trained on: ") == 3
+    assert re.search(r"Say hello to our \w+ Coat!.* \| ", voiced[1])
+    assert "Too little text: ours had 26 descriptions" in voiced[1]
+    assert "Too little time: 2 steps" in voiced[1]
+
+
+def test_a_voice_s_phrasebook_is_a_file_that_the_user_edits(voiced, tmp_path):
+    folder = shutil.copytree(voiced[0], tmp_path / "copy")
+    book = folder / "phrasebook-ours.csv"
+    book.write_text(book.read_text().replace("for life", "for a year"))
+    pipe, product = tonewright.load(folder), {"title": "Tarn Coat"}
+    result = pipe(product, style="ours")
+    assert result["details"][-1] == ["", "We mend every seam for a year."]
+    assert result["added"][-1]["source"] == "ours"
+    assert "mend" not in pipe(product, style="plain")["text"]
+    assert "mend" not in pipe(product, style="ours", phrasebook=False)["text"]
+    assert "mend" not in pipe(product, style="ours", max_chars=30)["text"]
+
+
+def test_a_second_voice_replays_the_first_and_keeps_its_phrasebook(voiced, tmp_path, monkeypatch):
+    asked = []
+    monkeypatch.setattr(styled2t, "replayed", lambda model, styles: asked.append(styles) or [])
+    rows = ({"title": f"Mug {n}", "description": f"Hey, the Mug {n}!"} for n in "ABC")
+    data = write_jsonl(tmp_path / "shop.jsonl", rows)
+    settings = {"data": [str(data)], "output_dir": str(tmp_path / "next"), "start": str(voiced[0])}
+    styled2t.train(StyleD2TRecipe(**settings, steps=1, lora_rank=2))
+    old, new = (
+        tonewright.load(p).processor.own_phrasebooks for p in (voiced[0], tmp_path / "next")
+    )
+    assert asked == [{"ours"}]
+    assert new == old | {"next": []}
 
 
 def test_listed_pairs_and_their_texts_are_left_alone():
@@ -175,7 +262,7 @@ def test_rehearsed_voices_keep_their_centres(trained, tmp_path, monkeypatch):
     monkeypatch.setattr(styled2t, "corpus_triplets", lambda *_: loud)
     data = write_jsonl(tmp_path / "shop.jsonl", (r for r in shop_rows() if r["style"] == "plain"))
     settings = {"data": [str(data)], "output_dir": str(tmp_path / "new"), "start": str(trained)}
-    styled2t.train(StyleD2TRecipe(**settings, steps=3, lora_rank=2))
+    styled2t.train(StyleD2TRecipe(**settings, steps=3, lora_rank=2, reference_rate=1))
     old, new = (tonewright.load(path).model.style.centres for path in (trained, tmp_path / "new"))
     assert [before.equal(after) for before, after in zip(old, new, strict=True)] == [False, True]
 

@@ -65,7 +65,7 @@ def _choose(
 
 
 class FastCopy(_Fast, pipeline_styled2t.StyleD2TPipeline):
-    _options = pipeline_styled2t._Options
+    _options = pipeline_styled2t.Options
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(batch_size=_BATCH_SIZE, **kwargs)

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any
 
 from datasets_scripts.product_copy.triplets import Triplet
+from modeling_styled2t.processing_backbone import token_texts
 from modeling_styled2t.text_mentions import mention_order
 from modeling_styled2t.text_pairs import attribute_name, is_title
 
@@ -46,7 +47,7 @@ class NameSwapper:
     def __init__(self, tokenizer: Any, triplets: Sequence[Triplet], rate: float) -> None:
         self._rate = rate
         self._ordinary = {word for triplet in triplets for word in _own_words(triplet)}
-        pieces = tokenizer.batch_decode([[id_] for id_ in range(len(tokenizer))])
+        pieces = token_texts(tokenizer)
         self._starts = [piece[1:] for piece in pieces if re.fullmatch(r" [A-Z][A-Za-z]*", piece)]
         self._endings = [piece for piece in pieces if re.fullmatch(r"[a-zà-öø-ž]{1,4}", piece)]
 

@@ -61,7 +61,7 @@ class StyleD2TRecipe(Recipe):
     graph_back_off: bool = True
     per_style: int | None = None
 
-    reference_rate: float = 1.0
+    reference_rate: float | None = None
     swap_rate: float = 0.3
     max_rare_words: int | None = None
     repeat: dict[str, int] = field(default_factory=dict)

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Collection
+from itertools import islice
 
 from datasets_scripts.dhst_dataset import load_rewrites
 from datasets_scripts.headlines import style_corpus
@@ -9,9 +10,15 @@ from datasets_scripts.headlines.rewrites import PairSettings, Rewrite
 from datasets_scripts.product_copy import samples
 from datasets_scripts.product_copy.triplets import Triplet
 from datasets_scripts.styled2t_dataset import load_triplets
+from modeling_styled2t.listing_attributes import NAME
+from modeling_styled2t.listing_facts import standard_facts
+from modeling_styled2t.text_mentions import mention_order
+
+from ..loading import load
 
 _HEADLINES = "edited_business.jsonl"
-_MOST_HEADLINES = 1500
+_MOST_TEXTS, _MOST_HEADLINES = 4000, 1500
+_REPLAYED = 400  # products
 
 
 def corpus_triplets(styles: Collection[str], woven: bool) -> list[Triplet]:
@@ -22,8 +29,26 @@ def corpus_triplets(styles: Collection[str], woven: bool) -> list[Triplet]:
     """
     if not {"formal", "casual", "luxury", "concise"} & set(styles):
         return []
-    rows = load_triplets([str(samples.WOVEN / "rows.jsonl" if woven else samples.CORPUS)])["train"]
-    return [row for row in rows if row.style in styles]
+    rows = load_triplets([str(samples.EDITED if woven else samples.CORPUS)])["train"]
+    return [row for row in rows[:_MOST_TEXTS] if row.style in styles]
+
+
+def replayed(model: str, styles: Collection[str]) -> list[Triplet]:
+    """Texts that the model writes in its shops' voices, which stand in for those shops' data."""
+    if not styles:
+        return []
+    named = (row for row in corpus_triplets(["formal"], True) if row.data[0][0] == NAME)
+    products = [row.data for row in islice(named, _REPLAYED)]
+    pipe, rows = load(model, "fast"), []
+    for style in sorted(styles):
+        for at, drafts in enumerate(pipe.drafts(products, 1, style=style)):
+            for draft in drafts:
+                stated = [item.pair for item in draft.planned]
+                facts = (fact.pair for fact in standard_facts(products[at]))
+                data = stated + [pair for pair in facts if pair[0] not in dict(stated)]
+                plan = mention_order(draft.text, stated)
+                rows += [Triplet(str(at), data, "", draft.text, style, plan)] * bool(plan)
+    return rows
 
 
 def corpus_rewrites(count: int, categories: Collection[str], seed: int) -> list[Rewrite]:

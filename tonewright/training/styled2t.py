@@ -1,6 +1,7 @@
 """Run a StyleD2T recipe from its data to a saved model."""
 
 import logging
+import sys
 from collections import Counter
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -8,6 +9,8 @@ from pathlib import Path
 from transformers import set_seed
 
 from datasets_scripts.product_copy.samples import UNNAMED
+from datasets_scripts.product_copy.sentence_frames import NAMING, PHRASE
+from datasets_scripts.product_copy.shop_phrases import own_phrasebook
 from datasets_scripts.product_copy.triplets import Triplet
 from datasets_scripts.styled2t_dataset import load_triplets
 from modeling_styled2t.configuration_styled2t import ABLATIONS
@@ -23,16 +26,17 @@ from ..checkpoints.adapters import base_of
 from ..checkpoints.folders import model_type
 from ..checkpoints.models import Opened, open_model
 from ..evaluation.trainer_metrics import CopyMetrics
-from . import runs
+from . import runs, voices
 from .batches import BalancedBatches
 from .grounding import NameSwapper, without_rare_words
 from .pseudo import fit_gate
 from .recipe import StyleD2TRecipe
-from .rehearsal import corpus_triplets
+from .rehearsal import corpus_triplets, replayed
 from .styled2t_trainer import StyleD2TTrainer
 
 _MOST_STYLES = 32
 _FEW_TEXTS = 10
+_REFERENCES_IN_REHEARSAL = 0.4  # share of rows
 _ADJUSTABLE = (
     "_weight",
     "train_plan",
@@ -61,6 +65,9 @@ def train(recipe: StyleD2TRecipe, resume: bool = False) -> list[str]:
             others | _with_own_attributes(splits["train"])
         )
 
+    shops = _shops(recipe, splits, opened.processor)
+    splits = _with_excerpts(splits, shops, opened.processor, recipe.seed)
+
     def encode(row: Triplet) -> object:
         return opened.processor(data=[row.data], reference=[row.reference], target=[row.target])
 
@@ -71,7 +78,9 @@ def train(recipe: StyleD2TRecipe, resume: bool = False) -> list[str]:
     if recipe.own_words:
         opened.processor.voice_words = " ".join(sorted(recipe.own_words.split()))
     others = set(opened.processor.styles) - set(styles) if recipe.rehearse else set()
-    rehearsed = runs.fitting(corpus_triplets(others, opened.processor.standard_attributes), encode)
+    rehearsed = corpus_triplets(others, opened.processor.standard_attributes)
+    rehearsed += replayed(recipe.start, others & opened.processor.own_phrasebooks.keys())
+    rehearsed = runs.fitting(rehearsed, encode)
     if rehearsed:
         opened.processor.varied_styles = sorted({*opened.processor.varied_styles, *styles})
         # Freeze the rehearsed styles' centres. Otherwise training can push them away from the new
@@ -81,7 +90,36 @@ def train(recipe: StyleD2TRecipe, resume: bool = False) -> list[str]:
     runs.check_same_run(trainer, recipe, rows)
     trainer.run(resume)
     runs.save(opened, recipe, trainer, bool(rehearsed))
+    if shops and trainer.is_world_process_zero():
+        del trainer, opened
+        print(*voices.review(shops, recipe.output_dir), sep="\n", file=sys.stderr)
     return styles
+
+
+def _shops(
+    recipe: StyleD2TRecipe, splits: dict[str, list[Triplet]], processor: StyleD2TProcessor
+) -> list[voices.Shop]:
+    """The voices to learn from catalogues, on top of a model that uses a phrasebook."""
+    if not processor.standard_attributes or model_type(recipe.start) != "styled2t":
+        return []
+    styles = {row.style for row in splits["train"]} - set(processor.own_attribute_styles)
+    return voices.read_shops(recipe, splits, styles)
+
+
+def _with_excerpts(
+    splits: dict[str, list[Triplet]],
+    shops: list[voices.Shop],
+    processor: StyleD2TProcessor,
+    seed: int,
+) -> dict[str, list[Triplet]]:
+    """Gives each shop's voice its phrasebook, and excerpts in place of its whole descriptions."""
+    for shop in shops:
+        if excerpts := shop.excerpts(seed):
+            others = {n: [r for r in rows if r.style != shop.style] for n, rows in splits.items()}
+            splits = others | {"train": others["train"] + excerpts}
+            processor.own_phrasebooks[shop.style] = own_phrasebook(shop.learned)
+            processor.varied_styles = sorted({*processor.varied_styles, shop.style})
+    return splits
 
 
 def _named(splits: dict[str, list[Triplet]], recipe: StyleD2TRecipe) -> dict[str, list[Triplet]]:
@@ -146,8 +184,8 @@ def _with_own_attributes(rows: list[Triplet]) -> set[str]:
     balance = Counter[str]()
     for row in rows:
         for name, _ in (row.data[at] for at in row.plan):
-            is_standard = standard_of(name) or name in (USE, KIND) or benefit_subject(name)
-            balance[row.style] += -1 if is_standard else 1
+            is_standard = standard_of(name) or name in (USE, KIND, *NAMING) or benefit_subject(name)
+            balance[row.style] += 0 if name == PHRASE else -1 if is_standard else 1
     return {style for style, excess in balance.items() if excess > 0}
 
 
@@ -191,7 +229,8 @@ def _trainer(
     shares = dict.fromkeys(own, max(1, len(old) // len(own)))
     styles, passes = sum(shares.values()) + len(old), len(targets) * (2 if old else 1)
     rows, targets = [*rows, *rehearsed], [*targets, *rehearsed]
-    validation = runs.validation_sample(recipe, validation)
+    if validation or not own <= processor.own_phrasebooks.keys():  # a shop's is reviewed instead
+        validation = runs.validation_sample(recipe, validation)
     args = runs.arguments(
         recipe, folder, (recipe.per_style or (1 if old else 2)) * styles, passes, bool(validation)
     )
@@ -217,7 +256,7 @@ def _trainer(
             recipe.seed,
             swap,
             shares,
-            recipe.reference_rate,
+            recipe.reference_rate or (_REFERENCES_IN_REHEARSAL if old else 1.0),
         ),
         eval_dataset=validation or None,
         compute_metrics=metrics,

@@ -1,0 +1,102 @@
+"""Learning a shop's own voice: its training texts, its phrasebook, and a look at the result."""
+
+import json
+import random
+import textwrap
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
+from pathlib import Path
+
+from datasets_scripts.product_copy.samples import CORPUS, UNNAMED, Sample, read_samples
+from datasets_scripts.product_copy.shop_copy import (
+    Description,
+    as_sample,
+    by_voice,
+    descriptions_of,
+)
+from datasets_scripts.product_copy.shop_excerpts import Excerpts
+from datasets_scripts.product_copy.triplets import Triplet
+from datasets_scripts.sources import data_files
+from tonewright_io.descriptions.mining import mine_facts
+
+from ..loading import load
+from .recipe import StyleD2TRecipe
+
+_EXCERPTS_A_DESCRIPTION, _MOST_EXCERPTS = 12, 2500
+# Below these, a voice is mostly the starter's. docs/voices.md has the measurements.
+_ENOUGH_DESCRIPTIONS, _ENOUGH_SENTENCES, _ENOUGH_STEPS = 40, 25, 100
+_SHOWN, _COLUMN, _MOST_LINES = 3, 48, 14
+
+
+@dataclass(frozen=True)
+class Shop:
+    """One voice's descriptions."""
+
+    style: str
+    learned: list[Description]
+    held_out: list[Sample]
+
+    def excerpts(self, seed: int) -> list[Triplet]:
+        count = min(_MOST_EXCERPTS, _EXCERPTS_A_DESCRIPTION * len(self.learned))
+        return Excerpts(self.learned, seed, self.style).draw(count)
+
+
+def read_shops(
+    recipe: StyleD2TRecipe, splits: Mapping[str, Sequence[Triplet]], styles: Collection[str]
+) -> list[Shop]:
+    """Those of these voices that the recipe's catalogues give, divided as `splits` are."""
+    files = [file for file in data_files(recipe.data, CORPUS) if file.suffix != ".parquet"]
+    samples = [sample for file in files for sample in read_samples(file, recipe.style)]
+    held = {row.target for split, rows in splits.items() if split != "train" for row in rows}
+    shops = []
+    for style, places in by_voice(samples).items():
+        name = Path(recipe.output_dir).resolve().name if style == UNNAMED else style
+        found = descriptions_of([samples[at] for at in places])
+        is_held = [as_sample(d.sample, d.frames).text in held for d in found]
+        learned = [d for d, out in zip(found, is_held, strict=True) if not out]
+        held_out = [d.sample for d, out in zip(found, is_held, strict=True) if out]
+        shops += [Shop(name, learned, held_out)] * (name in styles)
+    return shops
+
+
+def _side_by_side(left: str, right: str) -> Iterator[str]:
+    def column(text: str) -> list[str]:
+        lines = [line for part in text.splitlines() for line in textwrap.wrap(part, _COLUMN)]
+        return lines if len(lines) <= _MOST_LINES else [*lines[: _MOST_LINES - 1], "…"]
+
+    for one, other in zip_longest(column(left), column(right), fillvalue=""):
+        yield f"{one:<{_COLUMN}} | {other}".rstrip()
+
+
+def shortfalls(shop: Shop, steps: int) -> Iterator[str]:
+    """Says plainly when there was too little text or time."""
+    sentences = Excerpts(shop.learned, 0, shop.style).sentences
+    if len(shop.learned) < _ENOUGH_DESCRIPTIONS:
+        yield (
+            f"Too little text: {shop.style} had {len(shop.learned)} descriptions to learn from. "
+            f"Give it {_ENOUGH_DESCRIPTIONS} or more."
+        )
+    elif sentences < _ENOUGH_SENTENCES:
+        yield (
+            f"Too little text: only {sentences} of {shop.style}'s sentences could be said of "
+            "another product, so it will repeat itself. Add descriptions in full sentences."
+        )
+    if steps < _ENOUGH_STEPS:
+        yield (
+            f"Too little time: {steps} steps were made, and a voice needs {_ENOUGH_STEPS} or more. "
+            "Train again with more --minutes."
+        )
+
+
+def review(shops: Sequence[Shop], folder: str) -> Iterator[str]:
+    """Lines that set held-out products' own texts beside the saved model's."""
+    steps = json.loads((Path(folder) / "training_log.json").read_text("utf-8"))["steps"]
+    pipe = load(folder)
+    for shop in shops:
+        for sample in random.Random(0).sample(shop.held_out, min(_SHOWN, len(shop.held_out))):
+            facts = [*sample.pairs, *mine_facts(sample.text, sample.pairs)]
+            yield f"\nNot trained on: {sample.pairs[0][1]}"
+            yield from _side_by_side("The shop's text", f"The voice {shop.style}")
+            yield from _side_by_side(sample.text, pipe(facts, style=shop.style)["text"])
+        yield from shortfalls(shop, steps)
