@@ -9,13 +9,15 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from . import ablations, chinese, clicks, corpus, headlines, restaurants
-from .workspace import RESULTS, SEED, Workspace, hardware, store
+from .workspace import MULTILINGUAL, RESULTS, SEED, Workspace, hardware, store
 
 JOBS = corpus.JOBS | restaurants.JOBS | chinese.JOBS | ablations.JOBS | headlines.JOBS | clicks.JOBS
 # Jobs that use one trained model take one lock.
 _SHARED = {
     "corpus/ours-stronger": "corpus/ours",
     "corpus/ours-unguarded": "corpus/ours",
+    "chinese/ours-guarded": "chinese/ours",
+    "chinese/pretrained-guarded": "chinese/pretrained",
     "personage/long-inputs": "personage/ours",
 } | {n: "headlines/ours" for n in JOBS if n.startswith("gamma/")}
 
@@ -34,8 +36,10 @@ def main() -> int:
     parser.add_argument("--work", type=Path, default=Path("runs/papers"), help="models and texts")
     parser.add_argument("--list", action="store_true", help="show each job, and whether it is done")
     parser.add_argument("--quick", action="store_true", help="a few steps; results stay in --work")
+    parser.add_argument("--chinese", default=MULTILINGUAL, help="a backbone that knows Chinese")
     args = parser.parse_args()
-    space = Workspace(args.data, args.work / "quick" if args.quick else args.work, args.quick)
+    work = args.work / "quick" if args.quick else args.work
+    space = Workspace(args.data, work, args.quick, args.chinese)
     space.work.mkdir(parents=True, exist_ok=True)
     results, failed = space.work / "results" if args.quick else RESULTS, []
     for name in dict.fromkeys(

@@ -1,12 +1,20 @@
 """The paper's own language: AdvertiseGen is the formal style, and clothing reviews the informal."""
 
+import random
 import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 from typing import Any
 
-from transformers import AutoModel, AutoTokenizer, BartConfig, BartForConditionalGeneration
+from transformers import (
+    AutoConfig,
+    AutoModel,
+    AutoTokenizer,
+    BartConfig,
+    BartForConditionalGeneration,
+)
 
 from datasets_scripts.product_copy.samples import Sample, read_samples
 from datasets_scripts.styled2t_dataset import load_triplets
@@ -14,9 +22,12 @@ from modeling_styled2t.text_pairs import Pair
 from tonewright_io.tables import read_table
 
 from .copy_scores import NO_DROPOUT, copy_measures, summary, written
-from .workspace import Job, Result, Workspace
+from .corpus import guarded
+from .workspace import SEED, Job, Result, Workspace
 
 _BERT = "google-bert/bert-base-chinese"
+_IN_CHINESE = {"mbart": {"src_lang": "zh_CN"}, "m2m_100": {"src_lang": "zh"}}
+_READ = 30  # texts that are kept with the result
 _ENCODER_LAYERS, _DECODER_LAYERS = (0, 1, 2), (0, 1, 2)
 _ATTENTION = {
     "q_proj": "self.query",
@@ -109,7 +120,7 @@ def _reviews(space: Workspace, formal: list[Sample]) -> Iterator[dict[str, Any]]
             yield {"pairs": pairs, "text": text, "style": "informal"}
 
 
-def _run(space: Workspace) -> Result:
+def _run(pretrained: bool, guard: bool, space: Workspace) -> Result:
     samples = read_samples(space.data / "advertisegen" / "train.jsonl")
     formal = [s for s in samples if "<UNK>" not in s.text and len(s.text) <= 110]
     rows = [{"pairs": s.pairs, "text": s.text.replace(" ", ""), "style": "formal"} for s in formal]
@@ -117,26 +128,37 @@ def _run(space: Workspace) -> Result:
         "chinese-data", [*space.few(rows, 60), *space.few(list(_reviews(space, formal)), 60)]
     )
     settings: Result = {
-        "model": NO_DROPOUT | {"style_layers": 1},
+        "model": {"style_layers": 1} | ({"sampled_vocabulary": 8000} if pretrained else NO_DROPOUT),
         "per_style": 4,
         "swap_rate": 0,
         "pseudo_every": 200,
     }
     settings |= {"lora_rank": 64, "learning_rate": 1e-3, "steps": 1500}
-    pipe, budget = space.train(
-        "styled2t", "chinese", data=[data], start=_chinese_bart(space), **settings
-    )
+    start = space.chinese if pretrained else _chinese_bart(space)
+    name = f"chinese-{Path(start).name}" if pretrained else "chinese"
+    if pretrained:
+        settings["tokenizer"] = _IN_CHINESE.get(AutoConfig.from_pretrained(start).model_type, {})
+    pipe, budget = space.train("styled2t", name, data=[data], start=start, **settings)
     splits = load_triplets([data])
     test = splits["test"]
-    texts, _ = space.texts(
-        "chinese", partial(written, pipe, test, no_repeat_ngram_size=4, max_length=120)
-    )
+    if guard:  # the details would state the rest, so only the paragraph is scored
+        write = partial(guarded, pipe, test, "paragraph", layout="listing")
+    else:
+        write = partial(written, pipe, test, no_repeat_ngram_size=4, max_length=120)
+    texts, _ = space.texts(name + "-guarded" * guard, write)
+    shown = random.Random(SEED).sample(range(len(test)), min(len(test), _READ))
     found = copy_measures(texts, test, splits["train"])
     found = {name: found[name] for name in ("style_accuracy", "coverage", "rouge_l", "bleu")}
     return summary(found) | {
         "budget": budget,
         "with_stray_spaces": sum(bool(_STRAY_SPACE.search(t)) for t in texts),
+        "backbone": Path(start).name,
+        "to_read": [{"pairs": test[at].data, "text": texts[at]} for at in shown],
     }
 
 
-JOBS: dict[str, Job] = {"chinese/ours": _run}
+JOBS: dict[str, Job] = {
+    f"chinese/{name}{'-guarded' * guard}": partial(_run, name == "pretrained", guard)
+    for name in ("ours", "pretrained")
+    for guard in (False, True)
+}

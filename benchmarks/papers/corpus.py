@@ -49,11 +49,11 @@ def _voice_by_voice(
     return [next(texts[row.style]) for row in rows]
 
 
-def _guarded(pipe: Any, rows: list[Triplet]) -> list[str]:
+def guarded(pipe: Any, rows: list[Triplet], part: str = "text", **options: Any) -> list[str]:
     """As the command line writes: each voice is asked for by name."""
 
     def write(style: str, own: list[Triplet]) -> list[str]:
-        return [result["text"] for result in pipe([row.data for row in own], style=style)]
+        return [result[part] for result in pipe([row.data for row in own], style=style, **options)]
 
     return _voice_by_voice(write, rows)
 
@@ -67,7 +67,7 @@ def _ours(
         "styled2t", "corpus-ours", data=[FILE], start=_start(space), **settings
     )
     pipe.model.config.style_strength = strength
-    return partial(_guarded if guard else written, pipe, rows), budget
+    return partial(guarded if guard else written, pipe, rows), budget
 
 
 def _paper(space: Workspace, rows: list[Triplet]) -> tuple[Callable[[], list[str]], Result]:

@@ -1,6 +1,7 @@
 """E2E and PersonageNLG, beside the outputs that their systems' authors published."""
 
 import csv
+import math
 import random
 import re
 from collections import defaultdict
@@ -105,33 +106,38 @@ def _mended(rows: Sequence[Triplet]) -> list[Triplet]:
 
 
 def _e2e_model(
-    space: Workspace, train: list[Triplet], rows: list[Triplet], mend: bool
+    space: Workspace, train: list[Triplet], rows: list[Triplet], system: str
 ) -> tuple[Any, Result]:
-    """It learns the texts that match their inputs, perhaps once those have been mended."""
-    name, given = ("e2e-mended", _mended(train)) if mend else ("e2e", train)
-    facts = _fact_measures([row.target for row in given], [row.data for row in given], train)
-    faults = facts["missed"].statistics[:, 0] + facts["wrong"].statistics[:, 0]
-    clean = [row for row, count in zip(given, faults, strict=True) if not count]
+    """It learns the texts that match their inputs, perhaps once those have been mended.
+
+    `all` learns every text, twice, with its mended input.
+    """
+    name, given = ("e2e", train) if system == "ours" else (f"e2e-{system}", _mended(train))
+    if system != "all":
+        facts = _fact_measures([row.target for row in given], [row.data for row in given], train)
+        faults = facts["missed"].statistics[:, 0] + facts["wrong"].statistics[:, 0]
+        given = [row for row, count in zip(given, faults, strict=True) if not count]
+    size, steps = (32, math.ceil(2 * len(given) / 32)) if system == "all" else (16, 1000)
     return space.train(
         "styled2t",
         name,
-        data=[_training_file(space, f"{name}-data", space.few(clean, 200))],
+        data=[_training_file(space, f"{name}-data", space.few(given, 200))],
         start=space.bart(texts=spelt(train, rows)),
         model=NO_DROPOUT | {"style_source": "learnable"},
-        per_style=16,
+        per_style=size,
         swap_rate=0,
-        steps=1000,
+        steps=steps,
     )
 
 
 def _e2e(system: str, space: Workspace) -> Result:
     folder, budget = space.data / "e2e", Result()
-    train, ours = _rows(folder / "trainset.csv"), system in ("ours", "mended")
+    train, ours = _rows(folder / "trainset.csv"), system in ("ours", "mended", "all")
     published = folder / f"outputs_{'tgen' if ours else system}.tsv"
     items = space.few(read_items(published, folder / "testset_w_refs.csv"))
     if ours:
         rows = [Triplet("", list(item.pairs), "", "", train[0].style, []) for item in items]
-        pipe, budget = _e2e_model(space, train, rows, mend=system == "mended")
+        pipe, budget = _e2e_model(space, train, rows, system)
         write = partial(written, pipe, rows, num_beams=5, max_length=90)
         texts, _ = space.texts(f"e2e-{system}", write)
         items = [replace(item, text=text) for item, text in zip(items, texts, strict=True)]
@@ -209,6 +215,6 @@ def _personage(system: str, space: Workspace) -> Result:
 
 
 JOBS: dict[str, Job] = {
-    f"e2e/{name}": partial(_e2e, name) for name in ("ours", "mended", "tgen", "slug")
+    f"e2e/{name}": partial(_e2e, name) for name in ("ours", "mended", "all", "tgen", "slug")
 }
 JOBS |= {f"personage/{name}": partial(_personage, name) for name in ("ours", "long-inputs", "fvn")}

@@ -16,12 +16,12 @@ from filelock import FileLock
 import tonewright
 from benchmarks.reporting import write_lines
 from tonewright.training import dhst, styled2t
-from tonewright.training.precision import has_bfloat16
+from tonewright.training.precision import has_accelerator, has_bfloat16
 from tonewright.training.recipe import DHSTRecipe, StyleD2TRecipe, read_recipe
 
 from .smaller import save_smaller
 
-BART = "facebook/bart-base"
+BART, MULTILINGUAL = "facebook/bart-base", "google/mt5-small"
 RECIPES = Path(__file__).parents[2] / "examples" / "recipes"
 RESULTS = Path(__file__).parents[1] / "results" / "papers"
 SEED = 0
@@ -32,11 +32,15 @@ Row = TypeVar("Row")
 
 @dataclass(frozen=True)
 class Workspace:
-    """`data` holds the public sets. With `quick`, a job only shows that it runs."""
+    """`data` holds the public sets. With `quick`, a job only shows that it runs.
+
+    `chinese` is the pretrained encoder-decoder of the `chinese/pretrained` jobs.
+    """
 
     data: Path
     work: Path
     quick: bool = False
+    chinese: str = MULTILINGUAL
 
     def steps(self, count: int) -> int:
         return 3 if self.quick else count
@@ -68,12 +72,9 @@ class Workspace:
         A StyleD2T model opens on the stock engine, for its `generate()`.
         """
         folder, (recipe_class, module) = self.work / name, _KINDS[kind]
-        settings |= {
-            "output_dir": str(folder),
-            "steps": self.steps(settings["steps"]),
-            "seed": SEED,
-        }
-        settings = {"save_adapter": True, "evaluations": 1, "max_validation": 8, **settings}
+        settings |= {"output_dir": str(folder), "steps": self.steps(settings["steps"])}
+        usual = {"seed": SEED, "save_adapter": True, "evaluations": 1, "max_validation": 8}
+        settings = usual | settings
         if not (folder / "training_log.json").exists():
             module.train(
                 read_recipe(recipe_class, recipe and RECIPES / recipe, **settings), resume=True
@@ -110,6 +111,8 @@ def hardware() -> str:
     precision = "bfloat16" if has_bfloat16() else "float32"
     if torch.cuda.is_available():
         return f"{torch.cuda.get_device_name()}, {precision}"
+    if has_accelerator():
+        return f"Apple MPS, {precision}"
     info = Path("/proc/cpuinfo")
     found = re.search(r"model name\s*: (.*)", info.read_text()) if info.exists() else None
     name = found[1] if found else platform.machine()
