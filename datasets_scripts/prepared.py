@@ -15,7 +15,7 @@ import yaml
 from tonewright_io.errors import InputError
 
 from .data_card import data_card
-from .sources import SPLITS
+from .sources import SPLITS, named_split
 
 FORMAT_VERSION = 1
 _ROOT = Path(__file__).parent.parent
@@ -40,7 +40,7 @@ class PreparedBuilder(datasets.GeneratorBasedBuilder):
     def __init__(self, files: Sequence[Path], settings: object, **kwargs: Any) -> None:
         code = sorted(file for name in _CODE for file in (_ROOT / name).rglob("*.py"))
         code.append(_ROOT / "modeling_dhst" / "chunker.safetensors")
-        digest = hashlib.sha256(repr(settings).encode())
+        digest = hashlib.sha256(repr((settings, list(map(named_split, files)))).encode())
         for file in [*files, *code]:
             digest.update(file.name.encode() + file.read_bytes())
         self.files = list(files)

@@ -21,16 +21,31 @@ _SPLIT_NAMES = {name: name for name in SPLITS} | dict.fromkeys(
 Sources = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 
 
+class _SplitFile(type(Path())):  # type: ignore[misc]
+    """A file whose split was given, and is not to be read from its name."""
+
+    split: str
+
+
+def _of_split(path: str | os.PathLike[str], split: str) -> Path:
+    if split not in _SPLIT_NAMES or Path(path).is_dir():
+        raise InputError(
+            f"data_files maps train, validation and test to files, not {split}: {path}."
+        )
+    file = _SplitFile(path)
+    file.split = _SPLIT_NAMES[split]
+    return file
+
+
 def named_sources(sources: Sources, settings: dict[str, Any]) -> Sources:
     """Takes `data_files` and `data_dir`, the names that `datasets` uses, out of the settings."""
     named = settings.pop("data_files", None) or settings.pop("data_dir", None)
     if isinstance(named, Mapping):
-        if misnamed := [s for s, path in named.items() if named_split(Path(str(path))) != s]:
-            raise InputError(
-                f"A file's split comes from its name. Name the file of {misnamed[0]!r} after it, "
-                "as in train.csv, validation.csv and test.csv, or give it a split column."
-            )
-        return list(named.values())
+        return [
+            _of_split(path, str(split))
+            for split, given in named.items()
+            for path in ([given] if isinstance(given, str | os.PathLike) else given)
+        ]
     return named or sources
 
 
@@ -43,7 +58,8 @@ def data_files(
     """
     files = []
     for source in [sources] if isinstance(sources, str | os.PathLike) else sources:
-        path = corpus if str(source) == "corpus" and not Path(source).exists() else Path(source)
+        path = source if isinstance(source, Path) else Path(source)
+        path = corpus if str(source) == "corpus" and not path.exists() else path
         if not path.exists():
             raise InputError(f"{source} does not exist. Give a file, a folder or `corpus`.")
         found = [path]
@@ -57,6 +73,8 @@ def data_files(
 
 
 def named_split(path: Path) -> str | None:
+    if isinstance(path, _SplitFile):
+        return path.split
     names = (word.removesuffix("set") for word in re.split(r"[^a-z]+", path.stem.lower()))
     return next((_SPLIT_NAMES[name] for name in names if name in _SPLIT_NAMES), None)
 

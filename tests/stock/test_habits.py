@@ -20,7 +20,7 @@ import tonewright
 from datasets_scripts.dhst_dataset import DHSTDataset, structure_scores
 from datasets_scripts.styled2t_dataset import StyleD2TDataset
 from modeling_dhst import DHSTCollator, DHSTModel, DHSTProcessor
-from modeling_styled2t import StyleD2TCollator, StyleD2TModel, StyleD2TProcessor
+from modeling_styled2t import StyleD2TCollator, StyleD2TConfig, StyleD2TModel, StyleD2TProcessor
 from tonewright.training.trainer import BudgetedTrainer, Clock
 
 NO_NOISE = {"dropout": 0.0}
@@ -223,3 +223,11 @@ def test_the_card_and_the_remote_code_name_the_transformers_version(trained, tmp
         f"found transformers==4.57.0.\nThis model needs it: pip install -U '{needed}'"
         in done.stderr
     )
+
+
+def test_an_adapter_opens_as_a_model_whose_weights_all_train(monkeypatch):
+    monkeypatch.chdir(ROOT / "tests" / "released" / "1")
+    model = tonewright.load("adapter").model
+    assert all(weight.requires_grad for weight in model.parameters())
+    assert (type(model), model.config.centre_distance) == (StyleD2TModel, "mean")
+    assert StyleD2TConfig().centre_distance == "sum"

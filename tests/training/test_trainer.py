@@ -1,8 +1,11 @@
+from types import SimpleNamespace
+
 import pytest
 import torch
 from torch import nn
 from transformers import TrainingArguments
 
+from tonewright.training import runs
 from tonewright.training.recipe import Recipe
 from tonewright.training.runs import arguments
 from tonewright.training.trainer import BudgetedTrainer, Clock
@@ -45,3 +48,15 @@ def test_a_recipe_s_trainer_settings_and_accelerate_s_precision_hold(tmp_path, m
     assert model.other.weight[0, 0].item() == pytest.approx(4 * args.learning_rate, rel=1e-3)
     monkeypatch.setenv("ACCELERATE_MIXED_PRECISION", "bf16")
     assert made().bf16
+
+
+@pytest.mark.parametrize(("ranks", "on_apple_s_gpu"), [("1", True), ("2", False)])
+def test_one_process_trains_on_apple_s_gpu_in_float32(ranks, on_apple_s_gpu, tmp_path, monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
+    monkeypatch.setattr(torch.cpu, "_is_avx512_bf16_supported", lambda: False)
+    monkeypatch.setenv("WORLD_SIZE", ranks)
+    monkeypatch.setattr(runs, "TrainingArguments", SimpleNamespace)  # the real ones seek the device
+    settings = {"world_size": 1, "gradient_accumulation_steps": 1}
+    args = arguments(Recipe(trainer=settings), tmp_path, batch_size=4, rows=40, validate=False)
+    assert (args.use_cpu, args.bf16) == (not on_apple_s_gpu, False)

@@ -150,8 +150,9 @@ def test_data_files_names_the_data_as_in_datasets(tmp_path):
     path, cache = write_jsonl(tmp_path / "train.jsonl", shop_rows(3)), str(tmp_path / "cache")
     for named in (str(path), {"train": str(path)}):
         assert len(StyleD2TDataset(data_files=named, cache_dir=cache).build()["train"]) == 6
-    with pytest.raises(InputError, match="split comes from its name"):
-        StyleD2TDataset(data_files={"test": str(path)})
+    assert list(StyleD2TDataset(data_files={"test": [path]}, cache_dir=cache).build()) == ["test"]
+    with pytest.raises(InputError, match="maps train, validation and test to files"):
+        StyleD2TDataset(data_files={"exam": str(path)})
 
 
 def test_the_woven_corpus_passes_the_checks():

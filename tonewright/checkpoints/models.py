@@ -63,6 +63,7 @@ class Opened:
     def merged(self) -> Any:
         if self.lora is not None:
             self.lora.merge_and_unload()
+        self.model.requires_grad_(True)  # as `from_pretrained` leaves a model
         device = f"cuda:{torch.cuda.current_device()}" if torch.cuda.is_available() else "cpu"
         kind = FAMILIES[self.model.config.model_type].pipeline
         pipeline = kind(model=self.model.eval(), processor=self.processor, device=device)
