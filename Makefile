@@ -2,7 +2,8 @@ PYTHON ?= python3
 DATA ?= data
 BIN := .venv/bin
 INSTALLED := .venv/.installed
-TWO_RANKS := GLOO_SOCKET_IFNAME=lo ACCELERATE_USE_CPU=true OMP_NUM_THREADS=1 \
+LOOPBACK := $(if $(filter Darwin,$(shell uname)),lo0,lo)
+TWO_RANKS := GLOO_SOCKET_IFNAME=$(LOOPBACK) ACCELERATE_USE_CPU=true OMP_NUM_THREADS=1 \
 	$(BIN)/accelerate launch --multi_gpu --num_processes 2 --main_process_ip 127.0.0.1
 
 .PHONY: install demo test lint format starters bench

@@ -189,10 +189,11 @@ def on_two_ranks(*arguments):
     """`accelerate launch` with two CPU processes on loopback."""
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
+    loopback = "lo0" if sys.platform == "darwin" else "lo"
     launch = f"--multi_gpu --num_processes 2 --main_process_ip 127.0.0.1 --main_process_port {port}"
     return subprocess.run(
         [sys.executable, "-m", "accelerate.commands.launch", *launch.split(), *map(str, arguments)],
-        env=os.environ | {"ACCELERATE_USE_CPU": "true", "GLOO_SOCKET_IFNAME": "lo"},
+        env=os.environ | {"ACCELERATE_USE_CPU": "true", "GLOO_SOCKET_IFNAME": loopback},
         stdout=subprocess.PIPE,
         text=True,
         check=True,

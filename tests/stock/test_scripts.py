@@ -1,9 +1,10 @@
 """The example scripts, with Transformers' usual arguments."""
 
 import json
+import re
 
 import pytest
-from conftest import headline_rows, shop_rows, write_jsonl
+from conftest import ROOT, headline_rows, shop_rows, write_jsonl
 
 import tonewright
 from examples import run_dhst, run_styled2t
@@ -72,3 +73,13 @@ def test_with_no_argument_a_script_trains_briefly_on_our_corpus(script, monkeypa
     ((own, args),) = calls
     assert (own.dataset_name, args.do_train, args.do_eval) == ("corpus", True, True)
     assert 0 < args.max_steps <= 100
+
+
+def test_the_page_s_snippets_run(bart, tmp_path, capsys):
+    write_jsonl(tmp_path / "shop.jsonl", shop_rows())
+    page = (ROOT / "docs" / "transformers.md").read_text("utf-8")
+    code = "\n".join(re.findall(r"(?ms)^```python\n(.*?)^```", page))
+    small = "max_steps=1, generation_max_length=8"
+    exec(code.replace("facebook/bart-base", bart).replace("num_train_epochs=3", small), {})
+    assert re.search(r"(?s)eval_coverage.*trainable params", capsys.readouterr().out)
+    assert tonewright.load("my-voice").processor.styles == ["plain", "loud"]
