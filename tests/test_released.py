@@ -18,7 +18,9 @@ from safetensors.torch import load_file
 import tonewright
 from datasets_scripts.dhst_dataset import load_rewrites
 from datasets_scripts.headlines.rewrites import PairSettings
+from modeling_dhst import DHSTModel
 from modeling_dhst.ranking_clicks import ClickRanker
+from modeling_styled2t import StyleD2TModel
 from tonewright.cli import build_parser, main
 from tonewright_io.errors import InputError
 
@@ -63,6 +65,30 @@ class TestStoredThings:
         path.write_text(json.dumps(json.loads(path.read_text()) | {"format_version": 99}))
         with pytest.raises(InputError, match=r"format_version 99.*Upgrade Tonewright"):
             tonewright.load(folder, "fast")
+
+
+@pytest.mark.parametrize("engine", ["stock", "fast"])
+def test_format_2_s_models_write_what_they_learned(engine, monkeypatch):
+    monkeypatch.chdir(RELEASED / "2")  # the copy models are on T5, and the headline model on BART
+    for folder in ("styled2t", "adapter"):
+        text = tonewright.load(folder, engine)(FEN, style="loud")["text"]
+        assert text == "Wow, blue! Get the Fen Mug!"
+    assert tonewright.load("dhst", engine)("Fen to buy Mug")["text"] == "Why Fen Is Buying the Mug"
+
+
+@pytest.mark.parametrize("kind", [StyleD2TModel, DHSTModel])
+def test_format_1_s_flat_settings_are_nested_and_no_weight_is_lost(kind, tmp_path):
+    folder = RELEASED / "1" / kind.config_class.model_type
+    model, report = kind.from_pretrained(folder, output_loading_info=True)
+    assert not any(report.values())
+    model.save_pretrained(tmp_path)
+    old, new = (json.loads((path / "config.json").read_text()) for path in (folder, tmp_path))
+    assert (new["format_version"], new["backbone"]["model_type"]) == (2, "bart")
+    assert "d_model" not in new
+    kept = old.keys() - {"format_version", "transformers_version", "id2label", "label2id"}
+    assert {name: (new["backbone"] | new)[name] for name in kept} == {n: old[n] for n in kept}
+    weights = (load_file(path / "model.safetensors") for path in (folder, tmp_path))
+    torch.testing.assert_close(*weights, rtol=0, atol=0)
 
 
 def flags(parser, name="tonewright"):

@@ -131,6 +131,25 @@ print(tonewright.load("team/voice", "fast")({{"title": "Ridge Kettle", "color": 
     assert len(shown.splitlines()) == 2
 
 
+def test_the_phrasebooks_and_the_ranker_travel_with_a_model(trained, hub, tmp_path, monkeypatch):
+    monkeypatch.setattr(publishing, "HfApi", partial(HfApi, hub.url))
+    monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", True)
+    folder = shutil.copytree(trained, tmp_path / "model")
+    shutil.copy(ROOT / "tonewright" / "starters" / "copy-en" / "ranker.json", folder)
+    digests = set()
+    for name in ("phrasebook.csv", "phrasebook-loud.csv"):
+        (folder / name).write_text("entry,family,match,subject,phrase\nuse,home,mug,,slow teas\n")
+        digests.add(model_digest(folder))
+    assert len(digests) == 2
+    tonewright.load(folder).push_to_hub("team/voice", token="stand-in")
+    assert main(["export", "studio", str(tmp_path / "s"), "--space", f"--with-model={folder}"]) == 0
+    in_space = {path.name: path.read_bytes() for path in (tmp_path / "s" / "styled2t").iterdir()}
+    for files in (hub.files["team/voice"], in_space):
+        assert b"slow teas" in files["phrasebook.csv"]
+        assert b"slow teas" in files["phrasebook-loud.csv"]
+        assert json.loads(files["ranker.json"])
+
+
 def test_a_public_repository_takes_a_push_only_when_asked(hub, tmp_path, monkeypatch):
     monkeypatch.setattr(publishing, "HfApi", partial(HfApi, hub.url))
     monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", True)

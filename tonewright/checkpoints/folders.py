@@ -9,10 +9,14 @@ from tonewright_io.errors import InputError
 
 _STARTERS = Path(__file__).parents[1] / "starters"
 _DOWNLOADED = ["*.json", "*.safetensors", "*.txt", "*.md", "*.csv"]  # never code
-# With the weights, these files decide what a model writes.
+# With the weights, the phrasebooks and these files decide what a model writes.
 _HASHED = (
-    *(".safetensors", "config.json", "tokenizer.json", "logic_graph.json", "base_model.json"),
-    *("phrasebook.csv", "ranker.json"),
+    ".safetensors",
+    "config.json",
+    "tokenizer.json",
+    "logic_graph.json",
+    "base_model.json",
+    "ranker.json",
 )
 
 
@@ -54,7 +58,7 @@ def model_digest(name: str | Path) -> str:
     """The same wherever the folder is moved, and different once it is trained again."""
     digest = hashlib.sha256()
     for file in sorted(find_folder(name).iterdir()):
-        if file.name.endswith(_HASHED):
+        if file.name.endswith(_HASHED) or file.match("phrasebook*.csv"):
             with file.open("rb") as stream:
                 digest.update(file.name.encode() + hashlib.file_digest(stream, "sha256").digest())
     return digest.hexdigest()
