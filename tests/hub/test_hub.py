@@ -136,6 +136,8 @@ def test_the_phrasebooks_and_the_ranker_travel_with_a_model(trained, hub, tmp_pa
     monkeypatch.setattr(constants, "HF_HUB_DISABLE_XET", True)
     folder = shutil.copytree(trained, tmp_path / "model")
     shutil.copy(ROOT / "tonewright" / "starters" / "copy-en" / "ranker.json", folder)
+    config = folder / "processor_config.json"  # only a shop's voice has a phrasebook of its own
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"varied_styles": ["loud"]}))
     digests = set()
     for name in ("phrasebook.csv", "phrasebook-loud.csv"):
         (folder / name).write_text("entry,family,match,subject,phrase\nuse,home,mug,,slow teas\n")
