@@ -33,7 +33,7 @@ format: install
 	$(BIN)/ruff format .
 	$(BIN)/ruff check --fix .
 
-# About 16 core-hours, on one thread. Run it again to resume, or twice at once for two cores.
+# About 30 core-hours, on one thread. Run it again to resume, or twice at once for two cores.
 bench: install
 	OMP_NUM_THREADS=1 $(BIN)/python -m benchmarks.papers --data $(DATA)
 	$(BIN)/python -m benchmarks.papers.page
