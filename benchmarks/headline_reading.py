@@ -126,6 +126,7 @@ def score(folder: Path) -> dict[str, Any]:
         figures[system] = {
             "headlines": len(rows),
             "rewritten": sum(_answered(system, row) for row in rows),
+            "by_rules": sum(_answered(system, r) and r.get("written_by") == "rules" for r in rows),
             **dict(zip(("true", "usable", "preferred"), map(sum, marks), strict=True)),
             **metric.compute(predictions=texts, references=sources),
         }

@@ -3,21 +3,33 @@
 from itertools import islice
 
 from .editing_cuts import shortenings
-from .editing_details import with_details
-from .editing_wording import in_plain_words, with_credit_spelt_out, with_plan_under_way
+from .editing_details import detail_edits
+from .editing_wording import applied, credit_edits, fronting_edits, plain_edits
 from .processing_dhst import DHSTProcessor
+from .summary_ties import find_ties
 from .text_clutter import tidy_summary
 
-_MOST_DETAILS, _MOST_SHORTENINGS = 10, 6
+_MOST_DETAILS, _MOST_SHORTENINGS, _LONGEST = 7, 4, 92
 
 
-def reworded(processor: DHSTProcessor, headline: str, summary: str) -> list[str]:
-    """The headline in plainer words, and versions of that which each add a summary detail."""
+def reworded(
+    processor: DHSTProcessor, headline: str, summary: str, fronted: bool = False
+) -> list[str]:
+    """The headline in plainer words, and versions of that which each add a summary detail.
+
+    With `fronted`, some versions open with a phrase in place of the subject.
+    """
     source, lede = processor.tidy(headline), tidy_summary(summary)
-    plain = in_plain_words(with_credit_spelt_out(source, processor.words(source)))
-    plain = with_plan_under_way(plain, processor.words(plain))
-    detailed = with_details(plain, processor.words(plain), lede, processor.words(lede))
-    return [plain] * (plain != source) + detailed[:_MOST_DETAILS]
+    words, vocabulary = processor.words(source), processor.casing.ranks
+    plain = [*plain_edits(source), *credit_edits(source, words)]
+    detailed = [
+        applied(source, [edit, *plain])
+        for tie in find_ties(words, processor.words(lede))
+        for edit in detail_edits(tie, words, lede, vocabulary, fronted)
+    ]
+    detailed = sorted((text for text in detailed if len(text) <= _LONGEST), key=len)
+    moved = list(fronting_edits(source, words)) if fronted else []
+    return [applied(source, edits) for edits in (plain, moved) if edits] + detailed[:_MOST_DETAILS]
 
 
 def shortened(processor: DHSTProcessor, headline: str, summary: str, room: int) -> list[str]:

@@ -2,28 +2,19 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from itertools import combinations, pairwise
 
-from .editing_wording import SHORTER, swap_places
+from .editing_wording import SHORTER, Edit, applied, swap_edits
 from .text_lexicon import ARTICLES, FILLERS, PREPOSITIONS, TITLES, TWO_PART_VERBS
 from .text_words import Word
 
 _OPENS_A_PHRASE = (PREPOSITIONS | {"following", "while", "because", "amidst"}) - {"of", "into"}
 _MARKS = frozenset({",", ";", ":", "-", "–", "—"})
-_ADJECTIVE_OR_YEAR = re.compile(r"\w{3,}(?:al|ic|ive|ous|ese|ian|ish|can)|20\d\d")
+_ADJECTIVE = re.compile(r"\w{3,}(?:al|ic|ive|ous|ese|ian|ish|can)")
 _MOST_CUTS, _MOST_KNOWN = 4, 12
 
 
-@dataclass(frozen=True, order=True)
-class _Cut:
-    start: int
-    end: int
-    new: str = ""
-    cost: float = 0.1  # about how many words of news are lost
-
-
-def _phrase_cuts(words: Sequence[Word]) -> Iterator[_Cut]:
+def _phrase_cuts(words: Sequence[Word]) -> Iterator[Edit]:
     """Deletions from a preposition or punctuation mark to the end of the headline.
 
     A deletion may also stop at the end of an inner noun phrase.
@@ -38,13 +29,13 @@ def _phrase_cuts(words: Sequence[Word]) -> Iterator[_Cut]:
             cost = 0.5 + 0.4 * sum(other.is_content for other in words[at : end + 1])
             start, rest = words[at - 1].end, words[end + 1 : end + 3]
             if not rest:
-                yield _Cut(start, last.end, "", cost)
+                yield Edit(start, last.end, "", cost)
             elif last.label != "NP" or any(other.label == "VP" for other in words[at:end]):
                 continue
             elif word.key == rest[0].key == ",":  # an apposition goes with both its commas
-                yield _Cut(start, rest[0].end, "", cost)
+                yield Edit(start, rest[0].end, "", cost)
             elif word.key not in _MARKS and _may_follow_a_cut(rest, has_verb):
-                yield _Cut(start, last.end, "", cost + 0.5)
+                yield Edit(start, last.end, "", cost + 0.5)
 
 
 def _is_needed_after(before: Sequence[Word], rest: Sequence[Word]) -> bool:
@@ -74,32 +65,32 @@ def _may_follow_a_cut(rest: Sequence[Word], has_verb: bool) -> bool:
     return rest[0].label == "SBAR" or rest[0].key in ("in", "after", "over", "amid", "as")
 
 
-def _word_cuts(words: Sequence[Word], names: set[str]) -> Iterator[_Cut]:
+def _word_cuts(words: Sequence[Word], names: set[str]) -> Iterator[Edit]:
     for at, (word, after) in enumerate(pairwise(words)):
         if word.joined or after.joined:
             continue
         modifies = word.label == "NP" and word.chunk == after.chunk and after.is_content
         if word.key in ARTICLES or (word.key in ("is", "are") and after.key.endswith("ed")):
-            yield _Cut(word.start, after.start)
+            yield Edit(word.start, after.start)
         elif word.key in FILLERS and names.isdisjoint((word.key, after.key)):
-            yield _Cut(word.start, after.start, "", 0.4)
+            yield Edit(word.start, after.start, "", 0.4)
         elif word.key == "and" and at and all(other.key != "," for other in words):
-            yield _Cut(words[at - 1].end, word.end, ",", 0.3)
-        elif modifies and word.key not in TITLES and _ADJECTIVE_OR_YEAR.fullmatch(word.key):
+            yield Edit(words[at - 1].end, word.end, ",", 0.3)
+        elif re.fullmatch(r"20\d\d", word.key) and after.is_content and after.label == "NP":
+            yield Edit(word.start, after.start, "", 0.6)
+        elif modifies and word.key not in TITLES and _ADJECTIVE.fullmatch(word.key):
             if not names >= {word.key, after.key}:  # "Libertarian Party" is one name
-                yield _Cut(word.start, after.start, "", 1.0)
+                yield Edit(word.start, after.start, "", 1.0)
         elif modifies and word.key in TITLES and after.key in names:  # "President Ana Urrutia"
             phrase = [other for other in words if other.chunk == word.chunk]
             name = [other for other in phrase if other.start > word.start]
             if len(name) == 2 and name[1].key in names and not name[1].joined:
-                yield _Cut(after.start, name[1].start, "", 0.6)
-                yield _Cut(phrase[0].start, after.start, "", 0.4 * (len(phrase) - 1))
+                yield Edit(after.start, name[1].start, "", 0.6)
+                yield Edit(phrase[0].start, after.start, "", 0.4 * (len(phrase) - 1))
 
 
-def _applied(text: str, cuts: Sequence[_Cut]) -> str:
-    for cut in sorted(cuts, reverse=True):
-        text = text[: cut.start] + cut.new + text[cut.end :]
-    return re.sub(r"(?i)^(?:a|an|the) (?=U[SKN]\b|EU\b)", "", text)
+def _applied(text: str, cuts: Sequence[Edit]) -> str:
+    return re.sub(r"(?i)^(?:a|an|the) (?=U[SKN]\b|EU\b)", "", applied(text, cuts))
 
 
 def shortenings(
@@ -113,10 +104,10 @@ def shortenings(
 
     A cut is used only if `passes` accepts the text with that cut alone.
     """
-    cuts = {_Cut(*place) for place in swap_places(text, SHORTER)}
+    cuts = {*swap_edits(text, SHORTER)}
     cuts.update(_phrase_cuts(words), _word_cuts(words, names))
     known = [cut for cut in sorted(cuts) if passes(_applied(text, [cut]))][:_MOST_KNOWN]
-    enough: list[tuple[_Cut, ...]] = []
+    enough: list[tuple[Edit, ...]] = []
     for count in range(1, _MOST_CUTS + 1):
         for group in combinations(known, count):
             apart = all(one.end <= other.start for one, other in pairwise(group))

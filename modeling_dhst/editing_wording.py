@@ -1,15 +1,16 @@
 """Rule-based rewrites: the safest word substitutions, and newswire attributions spelt out."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
 
 from .guard_attribution import leading_credit, trailing_credit
-from .text_lexicon import INFORMANTS, SPEAKERS
+from .text_lexicon import CAUSES, INFORMANTS, SPEAKERS, TIMES
 from .text_words import Word
 
 # Forms of the substitutions in `text_swaps.py` that are valid in any context.
 PLAINER = """
-mulls>weighs mull>weigh inks>signs oks>approves okays>approves ups>raises
+mulls>weighs mull>weigh inks>signs ups>raises
 lauds>praises shutters>closes commences>begins vows_to>promises_to nabbed>caught pact>deal
 pacts>deals woes>troubles temblor>earthquake acquires>buys to_acquire>to_buy to_axe>to_cut
 to_ax>to_cut to_shutter>to_close to_probe>to_investigate slated_to>set_to govt>government
@@ -30,55 +31,71 @@ injures>hurts injured>hurt to_acquire>to_buy acquires>buys purchases>buys follow
 prohibits>bans demonstrators>protesters legislators>lawmakers employees>workers television>TV
 technology>tech manufacturer>maker vulnerability>flaw passes_away>dies at_age>at dies_aged>dies_at
 at_the_age_of>at calls_for>urges set_to>to defeats>beats defeat>beat _percent>% _per_cent>%
+ahead_of>before due_to>over because_of>over authorities>officials investigating>probing
+department_of_justice>DOJ world_health_organization>WHO international_space_station>ISS
+national_basketball_association>NBA national_football_league>NFL european_central_bank>ECB
+federal_reserve>Fed new_zealand>NZ new_york_city>NYC los_angeles>LA united_arab_emirates>UAE
+resign>quit legislation>bill employee>worker to_purchase>to_buy company>firm
 """
-_UNDER_WAY = dict(
-    entry.split(">")
-    for entry in "buy>buying sell>selling close>closing cut>cutting open>opening launch>launching "
-    "raise>raising add>adding end>ending leave>leaving recall>recalling build>building "
-    "expand>expanding investigate>investigating hire>hiring drop>dropping retire>retiring".split()
-)
+_FRONTED = CAUSES | {"as", "in", "at", "during", "when", "while"}
 
 
-def swap_places(text: str, table: str) -> Iterator[tuple[int, int, str]]:
-    """Where in the text a swap of the table applies, and the words to put there."""
+@dataclass(frozen=True, order=True)
+class Edit:
+    """Put `new` in place of a stretch of the text."""
+
+    start: int
+    end: int
+    new: str = ""
+    cost: float = 0.1  # in a shortening, about how many words of news are lost
+
+
+def applied(text: str, edits: Iterable[Edit]) -> str:
+    """Of two insertions at one place, the earlier one comes first."""
+    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end))[::-1]:
+        text = text[: edit.start] + edit.new + text[edit.end :]
+    return text
+
+
+def swap_edits(text: str, table: str) -> Iterator[Edit]:
     for entry in table.split():
         old, new = entry.replace("_", " ").split(">")
         edge = "" if old[0] == " " else r"(?<![\w.-])"
         for match in re.finditer(rf"{edge}{re.escape(old)}(?![\w.'’-])", text, re.IGNORECASE):
             is_acronym = match[0].isupper() and match[0].isalpha() and len(old) > 2  # UPS
             if not is_acronym:
-                yield match.start(), match.end(), new
+                yield Edit(match.start(), match.end(), new)
 
 
-def in_plain_words(text: str) -> str:
-    for start, end, new in sorted(swap_places(text, PLAINER), reverse=True):
-        if not new.endswith("-quarter") or re.match(r" \w{4}", text[end:]):  # not "in Q3"
-            text = text[:start] + new + text[end:]
-    return text
+def plain_edits(text: str) -> Iterator[Edit]:
+    for edit in swap_edits(text, PLAINER):
+        if not edit.new.endswith("-quarter") or re.match(
+            r" \w{3}", text[edit.end :]
+        ):  # not "in Q3"
+            yield edit
 
 
-def with_plan_under_way(text: str, words: Sequence[Word]) -> str:
-    """ "Norvane to buy Pellix" becomes "Norvane is buying Pellix", if it has one plain subject."""
-    to = next((at for at, word in enumerate(words[:-1]) if word.key == "to"), 0)
-    if not to or words[to + 1].key not in _UNDER_WAY or words[to + 1].label != "VP":
-        return text
-    is_name = to == 1 or all(word.label == "NP" and word.is_content for word in words[:to])
-    is_plural = words[to - 1].key.endswith("s") or words[to - 1].key in ("police", "staff", "set")
-    if not is_name or is_plural or any(word.key in (",", "and") for word in words):
-        return text
-    return f"{text[: words[to].start]}is {_UNDER_WAY[words[to + 1].key]}{text[words[to + 1].end :]}"
-
-
-def with_credit_spelt_out(text: str, words: Sequence[Word]) -> str:
-    """ "Study: X" and "X - study" become "X, study finds". Any other headline stays."""
-    if credit := leading_credit(words):
-        story = text[words[credit.stop].end :]
-    elif credit := trailing_credit(words):
-        story = text[: words[credit.start - 1].start]
+def credit_edits(text: str, words: Sequence[Word]) -> Iterator[Edit]:
+    """ "Study: X" and "X - study" become "X, study finds"."""
+    credit = leading_credit(words) or trailing_credit(words)
     if not credit or not (last := words[credit[-1]]).is_form_of(INFORMANTS | SPEAKERS):
-        return text
+        return
     verb = "find" if last.is_form_of(frozenset({"study", "survey", "poll"})) else "say"
     plural = last.key == "police" or re.search("[^su]s$", last.key)
-    return (
-        f"{story.strip()}, {text[words[credit.start].start : last.end]} {verb}{'s' * (not plural)}"
-    )
+    ending = f", {text[words[credit.start].start : last.end]} {verb}{'s' * (not plural)}"
+    if credit.start:
+        yield Edit(words[credit.start - 2].end, len(text), ending)
+    elif credit.stop + 1 < len(words):
+        yield from (Edit(0, words[credit.stop + 1].start), Edit(len(text), len(text), ending))
+
+
+def fronting_edits(text: str, words: Sequence[Word]) -> Iterator[Edit]:
+    """ "Stocks slip as oil climbs" becomes "As oil climbs, stocks slip"."""
+    verb = next((at for at, word in enumerate(words) if word.label == "VP"), len(words))
+    at = next((at for at in range(verb + 1, len(words) - 1) if words[at].key in _FRONTED), 0)
+    if not at or words[-1].clause or words[at - 1].is_form_of(TIMES | {"day", "hour"}):
+        return
+    is_one_phrase = all(word.chunk == words[-1].chunk for word in words[at + 1 :])
+    if words[at].key not in ("in", "at") or (is_one_phrase and len(words) - at < 5):
+        start = words[at].start
+        yield from (Edit(0, 0, f"{text[start:]}, "), Edit(words[at - 1].end, len(text)))

@@ -137,6 +137,22 @@ def _regoverned(both: Alignment) -> Iterator[Fault]:
             yield Fault(Kind.DROPS, "about")
 
 
+def _relinked(both: Alignment) -> Iterator[Fault]:
+    """Faults for changing the preposition between two neighbours, or a noun's number.
+
+    As from "breaks into a bank" to "breaks a bank", and from "bombs hit" to "bomb hits".
+    """
+    for (at, place), (next_at, next_place) in pairwise(both.places.items()):
+        old = {word.key for word in both.old[at + 1 : next_at]} & LIGHT_PREPOSITIONS - {"to", "of"}
+        new = {word.key for word in both.new[place + 1 : next_place]}
+        if old - new and both.new_neighbour(at, 1) == next_at:
+            yield Fault(Kind.DROPS, min(old - new))
+    for at, place in both.places.items():
+        one, other = both.old[at], both.new[place]
+        if one.label == other.label == "NP" and one.key == f"{other.key}s" and not one.swapped:
+            yield Fault(Kind.NUMBER, one.text)
+
+
 def _hedges(both: Alignment) -> Iterator[Fault]:
     """Check that "may", "might" or "could" still comes before its verb, in the same clause."""
     for at in both.places:
@@ -204,5 +220,11 @@ def fact_faults(
 ) -> list[Fault]:
     """`names` are the source's, in lower case. `frames` are further words that may be added."""
     faults = [*_dropped(both, names), *_added(both, frames), *_parted(both, names)]
-    faults += [*_regoverned(both), *_hedges(both), *role_faults(both), *_mood(both)]
+    faults += [
+        *_regoverned(both),
+        *_relinked(both),
+        *_hedges(both),
+        *role_faults(both),
+        *_mood(both),
+    ]
     return [*faults, *credit_faults(both)]

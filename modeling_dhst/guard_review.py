@@ -9,15 +9,18 @@ from collections.abc import Collection, Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from .guard_detail import Detail, detail_faults, find_details
-from .guard_facts import added_places, fact_faults, frame_words, quotation_faults
+from .guard_attribution import trailing_credit
+from .guard_detail import Detail, find_details, is_in_place
+from .guard_facts import fact_faults, quotation_faults
 from .guard_faults import Fault, Kind
 from .guard_grammar import grammar_faults
 from .guard_shortening import dropped_phrases, shortening_faults, without_dropped
 from .guard_swaps import with_swaps
 from .ranking_features import features
 from .structures import Tagger
+from .summary_ties import find_ties
 from .text_lexicon import ARTICLES, BE, GRAVE, PLAYFUL, REASONS, WAYS
+from .text_stems import bases
 from .text_words import Alignment, Word, read_words
 
 _DANGLING = ARTICLES | {"and", "as", "of", "its", "their", "that", "with", ":", ",", "-"}
@@ -48,7 +51,7 @@ def _is_trivial(both: Alignment) -> Iterator[Fault]:
     )
     if new == old:
         yield Fault(Kind.UNCHANGED)
-    elif {"say", "says", "finds"} & {*new} - {*old}:
+    elif {"say", "says", "finds"} & {*new} - {*old} and trailing_credit(both.old):
         return  # "…, sources say" spells out a wire's "-sources"
     elif any(new[:at] + new[at + 1 :] == old for at in range(len(new))):
         yield Fault(Kind.ONE_WORD)
@@ -108,17 +111,26 @@ def _empty_promises(both: Alignment, summary: Sequence[Word]) -> Iterator[Fault]
             yield Fault(Kind.PROMISE, word)
 
 
-def _best_detail(both: Alignment, summary: Sequence[Word], rules: Rules) -> Detail | None:
-    """The summary phrase that matches the added words with the fewest faults, if any.
+def _split_detail(
+    old: Sequence[Word], rewrite: str, summary: Sequence[Word], tagger: Tagger | None
+) -> tuple[Alignment, Detail | None]:
+    """The longest detail that stands in its place, and the alignment of what is left."""
+    new = read_words(rewrite, tagger)
+    details = find_details(find_ties(old, summary), rewrite, new)
+    for detail in sorted(details, key=lambda detail: (-len(detail.tie.span), -len(detail.rest))):
+        rest = read_words(detail.rest, tagger)
+        both = with_swaps(Alignment.of(old, rest))
+        if rest and is_in_place(detail, old, both):
+            return both, detail
+    return with_swaps(Alignment.of(old, new)), None
 
-    A word such as "next" may be part of the detail, or a frame word beside it, so both are tried.
-    """
-    added, frames = added_places(both), frame_words(both, rules.frame_words)
-    unframed = [place for place in added if both.new[place].key not in frames]
-    if not unframed:
-        return None
-    found = find_details(both, added, summary) or find_details(both, unframed, summary)
-    return min(found, key=lambda detail: len(detail_faults(detail)), default=None)
+
+def _with_untied(faults: Sequence[Fault], summary: Sequence[Word]) -> list[Fault]:
+    """Make one fault of the added words that come from the summary."""
+    told = {base for word in summary for base in bases(word.text.lower())}
+    untied = [f for f in faults if f.kind is Kind.ADDS and told & bases(f.words.lower())]
+    found = [Fault(Kind.UNTIED_DETAIL, " ".join(f.words for f in untied))] if untied else []
+    return list(dict.fromkeys(found + [fault for fault in faults if fault not in untied]))
 
 
 def review(
@@ -133,12 +145,9 @@ def review(
     old, new, lede = (read_words(text, rules.tagger) for text in (source, rewrite, summary))
     if not old or not new:
         return Review([Fault(Kind.EMPTY)], {}, [])
-    typed = Alignment.of(old, new)
-    whole, swaps = with_swaps(typed)
+    whole, detail = _split_detail(old, rewrite, () if shorten else lede, rules.tagger)
     both, faults, dropped = whole, [], []
-    if detail := None if shorten else _best_detail(whole, lede, rules):
-        both, faults = detail.removed(), detail_faults(detail)
-    elif shorten:
+    if shorten:
         both, faults = without_dropped(whole), shortening_faults(whole, names)
         dropped = dropped_phrases(source, whole)
     if not both.old or not both.new:
@@ -146,12 +155,13 @@ def review(
     faults += fact_faults(both, names, rules.frame_words)
     faults += quotation_faults(source, rewrite, summary, shorten)
     if not detail and not shorten:
-        faults += _is_trivial(typed)
+        faults += _is_trivial(Alignment.of(old, new))
     faults += [*_form_faults(whole), *grammar_faults(both, rules.vocabulary)]
     if rules.why_needs_reason:
         faults += _empty_promises(whole, lede)
-    found = features(whole, both, swaps, detail, shorten) | {
-        "characters": len(rewrite) / 50,
-        "over_75_characters": max(len(rewrite) - 75, 0) / 10,
-    }
-    return Review(list(dict.fromkeys(faults)), found, dropped)
+    found = features(whole, both, detail, shorten)
+    found["shortened_characters" if shorten else "characters"] = len(rewrite) / 50
+    if detail:
+        found["over_70_characters"] = max(len(rewrite) - 70, 0) / 10
+        found["over_85_characters"] = float(len(rewrite) > 85)
+    return Review(_with_untied(faults, lede), found, dropped)

@@ -8,6 +8,7 @@ from .guard_attribution import trailing_credit
 from .guard_faults import Fault, Kind
 from .guard_roles import made_active
 from .text_lexicon import (
+    BANS,
     BINDERS,
     CAUSES,
     CLAIMS,
@@ -18,13 +19,14 @@ from .text_lexicon import (
     NEGATIONS,
     PREPOSITIONS,
     QUALIFIERS,
+    RANKS,
     SAYING,
     TIMES,
+    word_set,
 )
 from .text_words import Alignment, Word, without
 
-_DENIALS = frozenset("ban bar outlaw prohibit deny refuse stop halt suspend".split())
-_RANKS = frozenset("first second third last only record best worst most least top".split())
+_PASSES = word_set("surpass exceed top pass")
 
 
 def _phrases(words: Sequence[Word]) -> list[list[int]]:
@@ -39,12 +41,15 @@ def _phrases(words: Sequence[Word]) -> list[list[int]]:
 
 
 def _always_needed(words: Sequence[Word]) -> Iterator[int]:
-    """The indices of words that may never be dropped: negations, hedges and attributions."""
+    """The indices of words that may never be dropped: negations, hedges, attributions and tolls."""
     yield from trailing_credit(words)
     for at, word in enumerate(words):
         is_month = word.key == "may" and word.label == "NP"
         if (word.key in NEGATIONS | HEDGES and not is_month) or word.is_form_of(CLAIMS):
             yield at
+        listed = word.clause and all(w.label != "VP" for w in words if w.clause == word.clause)
+        if word.is_amount and listed and any(w.key in ("kills", "kill") for w in words[:at]):
+            yield at  # "kills a guard, five others" is one toll
         labels = at + 1 < len(words) and words[at + 1].key == ":"  # as in "Police: …"
         if labels or word.is_form_of(INFORMANTS) or word.key == "according":
             yield at
@@ -106,13 +111,24 @@ def _needed_phrases(both: Alignment, phrases: list[list[int]]) -> Iterator[list[
 
 
 def _scope_of_ranks(both: Alignment) -> Iterator[int]:
-    """The words that limit an ordinal or a superlative, and so must stay.
+    """The words that limit an ordinal, a superlative or a total, and so must stay.
 
     Without "in Asia", "the first in Asia" would claim more.
     """
     for at in both.places:
         word = both.old[at]
-        if word.key in _RANKS or re.fullmatch(r"\w{3,}(?<![tuwrv])est|\w+[sg]t?est", word.key):
+        is_total = word.is_form_of(_PASSES) and any(w.is_amount for w in both.old[at + 1 : at + 2])
+        if word.key == "between":  # its two sides may be parted by a comma
+            yield from range(
+                at,
+                next(
+                    (i for i in range(at, len(both.old)) if both.old[i].label == "VP"),
+                    len(both.old),
+                ),
+            )
+        elif is_total:
+            yield from range(at, len(both.old))
+        elif word.key in RANKS or re.fullmatch(r"\w{3,}(?<![tuwrv])est|\w+[sg]t?est", word.key):
             yield from (i for i, other in enumerate(both.old) if other.chunk == word.chunk)
             for place, other in enumerate(both.old[at:], at):
                 is_verb = other.label == "VP" and "to" not in (other.key, both.old[place - 1].key)
@@ -128,11 +144,11 @@ def _scope_of_denials(both: Alignment) -> Iterator[int]:
     """
     for at in both.places:
         word = both.old[at]
-        if word.key in NEGATIONS or (word.label == "VP" and word.is_form_of(_DENIALS)):
+        if word.key in NEGATIONS or (word.label == "VP" and word.is_form_of(BANS)):
             for place, other in enumerate(both.old[at:], at):
                 if other.clause != word.clause or other.key in CAUSES | {"as", "over"}:
                     break
-                if other.key not in FILLERS:
+                if other.key not in FILLERS - {"new"}:
                     yield place
 
 

@@ -66,8 +66,8 @@ def _possible_swaps(both: Alignment) -> Iterator[tuple[range, range]]:
                     yield old, new
 
 
-def with_swaps(both: Alignment) -> tuple[Alignment, int]:
-    """The alignment after applying the rewrite's swaps to the source, and the number of swaps."""
+def with_swaps(both: Alignment) -> Alignment:
+    """The alignment after applying the rewrite's swaps to the source."""
     count = 0
     while count < len(both.old) and (found := next(_possible_swaps(both), None)):
         old, new = found
@@ -75,4 +75,4 @@ def with_swaps(both: Alignment) -> tuple[Alignment, int]:
         swapped = [replace(first, key=both.new[at].key, swapped=True) for at in new]
         words = [*both.old[: old.start], *swapped, *both.old[old.stop :]]
         both, count = Alignment.of(words, both.new), count + 1
-    return both, count
+    return both

@@ -13,7 +13,7 @@ from .guard_faults import Fault, Kind
 from .pipeline_options import Options
 from .pipeline_stories import Story
 from .processing_dhst import DHSTProcessor
-from .ranking_choice import Candidate, learned_score, mend_articles
+from .ranking_choice import RULES, Candidate, learned_score, mend_articles
 from .text_clutter import drop_clutter, tidy_summary
 
 named_ranker = cache(BertScorer)
@@ -43,10 +43,11 @@ class Chooser:
         if story.excess and story.room:
             edits = shortened(processor, story.headline, story.summary, story.room)
         elif self.config.ranking_weights and not self.options.ranker:
-            edits = reworded(processor, story.headline, story.summary)
+            edits = reworded(processor, story.headline, story.summary, bool(self.options.structure))
         for text in edits:
             written = processor.casing.title(text) if processor.title_case else text
-            self._add(story, written, story.candidates[0].asked, story.excess > 0)
+            if candidate := self._add(story, written, story.candidates[0].asked, story.excess > 0):
+                candidate.written_by = RULES
 
     def _add(self, story: Story, written: str, asked: str, shorten: bool) -> Candidate | None:
         """Check a text and make it a candidate, unless the story has it already."""
@@ -80,7 +81,8 @@ class Chooser:
             sources = [self.processor.tidy(story.headline)] * len(passed)
             scores = named_ranker(self.options.ranker)([c.text for c in passed], sources)
         else:
-            scores = [learned_score(c, self.config.ranking_weights) for c in passed]
+            weights, on_request = self.config.ranking_weights, bool(self.options.structure)
+            scores = [learned_score(candidate, weights, on_request) for candidate in passed]
         floor = self.options.min_score if self.options.guard and not self.options.ranker else None
         for candidate, score in zip(passed, scores, strict=True):
             candidate.score = round(score, 4)
@@ -108,11 +110,13 @@ class Chooser:
             warnings.append(f"shortened by dropping: {'; '.join(dropped)}")
         if self.options.max_chars and len(text) > self.options.max_chars:
             warnings.append(f"the source is longer than {self.options.max_chars} characters")
+        changed = bool(dropped) or (bool(passed) and passed[0].text != plain)
         result = {
             "source": story.source,
             "text": text,
             "structure": self.processor.structure_of(drop_clutter(text.removesuffix(story.suffix))),
-            "changed": bool(dropped) or (bool(passed) and passed[0].text != plain),
+            "changed": changed,
+            "written_by": (passed[0].written_by if passed else RULES) if changed else None,
             "warnings": warnings,
         }
         if self.options.max_chars:

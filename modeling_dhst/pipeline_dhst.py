@@ -1,8 +1,10 @@
 """The `headline-style-transfer` pipeline: plain headlines in, checked rewrites out."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
+from itertools import islice
 from os import PathLike
 from typing import Any
 
@@ -38,7 +40,7 @@ class _Input:
 
 
 class DHSTPipeline(Pipeline):
-    """Rewrites one headline, or each of a list of them.
+    """Rewrites one headline, or each of a list of them. A generator of them gives one of results.
 
     A headline is a string, or `{"headline", "summary"}`. A rewrite may take one detail from the
     summary.
@@ -54,9 +56,10 @@ class DHSTPipeline(Pipeline):
         explain: Return every candidate with its score or its faults, under `candidates`.
         seed: Another seed tries other structures. A row's text does not depend on its batch.
         candidates, guard, gamma, ranker, min_score: As in `DHSTConfig`, which has their defaults.
-        Any other option goes to `generate()`.
+        Any other option goes to `generate()`, as do `generate_kwargs`.
 
-    A result is `{"source", "text", "structure", "changed", "warnings"}`.
+    A result is `{"source", "text", "structure", "changed", "written_by", "warnings"}`.
+    `written_by` is "model", "rules", or None for an unchanged source.
     """
 
     _load_processor = True
@@ -71,6 +74,7 @@ class DHSTPipeline(Pipeline):
         stored = ("candidates", "guard", "gamma", "ranker", "min_score")
         settings = {name: getattr(self.model.config, name) for name in stored}
         settings |= {k: v for k, v in (self._forward_params | kwargs).items() if v is not None}
+        settings |= settings.pop("generate_kwargs", {})
         own = {f.name: settings.pop(f.name) for f in fields(_Options) if f.name in settings}
         if isinstance(own.get("clicks"), str | PathLike):
             own["clicks"] = ClickRanker.load(own["clicks"])
@@ -82,18 +86,24 @@ class DHSTPipeline(Pipeline):
                 named_ranker(options.ranker)
             except OSError as error:
                 raise ValueError(f"The ranker {options.ranker} could not be loaded.") from error
-        alone = isinstance(inputs, str | Mapping)
-        stories = self.preprocess([inputs] if alone else inputs, options)
+        size = batch_size or self._batch_size or _BATCH_SIZE
+        if isinstance(inputs, Iterator):
+            batches = iter(lambda: list(islice(inputs, size)), [])
+            return (row for batch in batches for row in self._rewrite(batch, size, options))
+        if isinstance(inputs, str | Mapping):
+            return self._rewrite([inputs], size, options)[0]
+        return self._rewrite(inputs, size, options)
+
+    def _rewrite(self, inputs: Iterable[Any], size: int, options: _Options) -> list[dict[str, Any]]:
+        stories = self.preprocess(inputs, options)
         uses_summaries = self.processor.reads_summaries or self.model.config.ranking_weights
         if not uses_summaries and any(story.summary for story in stories):
             _logger.warning_once("This model was not trained to use summaries, so it ignores them.")
         waiting = [story for story in stories if not story.left_because]
         waiting.sort(key=lambda story: len(story.headline + tidy_summary(story.summary)))
-        size = batch_size or self._batch_size or _BATCH_SIZE
         for start in range(0, len(waiting), size):
             self._forward(waiting[start : start + size], options)
-        results = [self.postprocess(story, options) for story in stories]
-        return results[0] if alone else results
+        return [self.postprocess(story, options) for story in stories]
 
     def _sanitize_parameters(self, **kwargs: Any) -> tuple[dict, dict, dict]:
         return {}, kwargs, {}
@@ -146,9 +156,12 @@ class DHSTPipeline(Pipeline):
         chooser = Chooser(self.processor, self.model.config, options)
         for draft in drafts:
             chooser.add_decoded(inputs[draft.row].story, draft, inputs[draft.row].cut > 0)
+        for story, its_rows in zip(stories, rows, strict=True):
+            chooser.add_edits(story)
+            if self.model.config.ranking_weights:
+                self._give_tokens(inputs, its_rows, story)
         self._put_on_one_scale(inputs, [c for story in stories for c in story.candidates])
         for story in stories:
-            chooser.add_edits(story)
             chooser.rank(story)
 
     def _first_drafts(
@@ -188,7 +201,7 @@ class DHSTPipeline(Pipeline):
 
     def _finish(self, inputs: list[_Input], drafts: list[Draft], options: _Options) -> list[Draft]:
         """Decode each draft to its end, or to a length limit that does not depend on its batch."""
-        longest = self.model.config.max_position_embeddings
+        longest = options.generation.get("max_length") or self.model.config.max_position_embeddings
         lengths = (len(self.processor.text_ids(inputs[d.row].story.headline)) for d in drafts)
         limits = [min(length + _ROOM, longest) for length in lengths]
         rests = self._decode(inputs, drafts, limits, options) if drafts else []
@@ -228,22 +241,32 @@ class DHSTPipeline(Pipeline):
         columns = (tensor.tolist() for tensor in (tokens[..., 0], own, rivals, rival_logs))
         return [list(map(Step, *row)) for row in zip(*columns, strict=True)]
 
+    def _give_tokens(self, inputs: list[_Input], rows: list[int], story: Story) -> None:
+        """Give a draft to each text that rules wrote, so that the model can score its wording."""
+        for candidate in (c for c in story.candidates if c.draft is None and not c.rejected):
+            saved = len(story.headline) - len(candidate.text)
+            row = min(rows, key=lambda at: abs(inputs[at].cut - saved))  # the first has the summary
+            row = row if story.excess or "detail" in candidate.review.features else rows[-1]
+            with suppress(ValueError):  # it has more tokens than the model reads
+                ids = self.processor.text_ids(candidate.text, story.headline, inputs[row].summary)
+                candidate.draft = Draft(row, 0, tuple(Step(token, 0) for token in ids[1:]))
+
     def _put_on_one_scale(self, inputs: list[_Input], candidates: list[Candidate]) -> None:
         """Rescore the candidates under the "any structure" category, to make them comparable.
 
         A text is likelier under the structure that it was decoded from.
         """
         known = self.processor.structures
-        others = [c for c in candidates if c.draft and c.asked != ANY and not c.rejected]
+        others = [c for c in candidates if c.draft and not c.rejected]
+        others = [c for c in others if c.asked != ANY or not c.logs]
         if ANY not in known or not others:
             return
         drafts = [replace(c.draft, category=known.index(ANY)) for c in others if c.draft]
         ids = [torch.tensor(self._start + draft.ids, device=self.device) for draft in drafts]
         sequences = torch.nn.utils.rnn.pad_sequence(ids, True, self.model.config.pad_token_id)
-        for c, steps in zip(
-            others, self._steps(self._memory(inputs, drafts), sequences), strict=True
-        ):
-            c.logs = [step.log for step in steps[: len(c.logs)]]
+        scored = self._steps(self._memory(inputs, drafts), sequences)
+        for candidate, draft, steps in zip(others, drafts, scored, strict=True):
+            candidate.logs = [step.log for step in steps[: len(draft.steps)]]
 
     def postprocess(self, story: Story, options: _Options) -> dict[str, Any]:
         return Chooser(self.processor, self.model.config, options).result(story)

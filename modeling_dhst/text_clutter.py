@@ -43,7 +43,8 @@ _INVISIBLE = re.compile(r"[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\ufeff]")
 
 _DATELINE = re.compile(
     rf"^(?:{_DOMAIN}|[A-Z][\w.,'/]*(?: [A-Z\d:][\w.,'/]*){{0,5}})? ?(?:--|[-–—] )\s*"
-    r"|^[A-Z]{4,}(?: [A-Z]+)*(?:, [\w. ]{1,14})?: "
+    r"|^[A-Z]{3,}(?: [A-Z]+)*(?:, [\w. ]{1,14})?: |^_ "
+    r"|^(?:By [A-Z. ]+|[A-Z ]{6,}(?:, [A-Z][a-z.]+)?) (?:-- |(?=[A-Z][a-z]+ \w))"  # with no mark
 )
 _BRACKETED = re.compile(r" ?\([^()]*\)")
 _FEWEST_STORY_WORDS, _MOST_SUMMARY_WORDS = 3, 42

@@ -1,5 +1,6 @@
 """The stemmer: which words are forms of the same word."""
 
+from collections.abc import Container
 from functools import cache
 
 _IRREGULAR = (
@@ -20,7 +21,8 @@ _IRREGULAR = (
     "suspend suspension|decide decision|reduce reduction|produce production|"
     "introduce introduction|discover discovery|recover recovery|deliver delivery|merge merger|"
     "partner partnership|withdraw withdrew withdrawn withdrawal|threaten threat|respond response|"
-    "enter entry|eat ate eaten|dig dug|rebuild rebuilt|hang hung|wear wore worn|shake shook shaken"
+    "enter entry|eat ate eaten|dig dug|rebuild rebuilt|hang hung|wear wore worn|shake shook shaken|"
+    "tear tore torn|have has had"
 )
 _BASE_OF = {form: group.split()[0] for group in _IRREGULAR.split("|") for form in group.split()}
 _INFLECTIONS = "ies>y ied>y s> es> ed>e ed> ing>e ing>"  # each ending, and what takes its place
@@ -29,7 +31,7 @@ _PAST = frozenset(
     "bought sold won lost fell rose said found took made paid went got saw held led ran told gave "
     "built brought caught grew left stole stolen broke sent spent sought kept flew drove wrote "
     "swung sang blew fled dealt upheld chose began struck sank met drew threw fought shot came "
-    "became taken given seen shown".split()
+    "became taken given seen shown slid shook tore agreed freed".split()
 )
 
 
@@ -53,3 +55,17 @@ def bases(word: str) -> frozenset[str]:
 
 def is_past(word: str) -> bool:
     return word in _PAST or (word.endswith("ed") and not word.endswith("eed"))
+
+
+def present(past: str, plural: bool, vocabulary: Container[str]) -> str:
+    """A past verb in the present tense. One that has no known base form stays as it is."""
+    guesses = [past[:-3] + "y"] if past.endswith("ied") else [past[:-1], past[:-2], past[:-3]]
+    guesses = guesses if past.endswith("ed") else [past]  # "hit" and "cut" do not change
+    known = (base for base in guesses if base in vocabulary and base in bases(past))
+    if not (base := _BASE_OF.get(past) or next(known, "")):
+        return past
+    if plural:
+        return base
+    if base.endswith(("s", "sh", "ch", "x", "o")):
+        return f"{base}es"
+    return f"{base[:-1]}ies" if base[-1] == "y" and base[-2] not in "aeiou" else f"{base}s"

@@ -52,6 +52,10 @@ def test_a_swap_from_the_table_passes(source, rewrite):
         ("Norvane acquires Pellix", "Norvane is buying Pellix", Kind.TENSE),
         ("Blast kills five in Lima", "Criticizes kills five in Lima", Kind.DROPS),
         ("Govt mulls tax hike", "Government raises tax", Kind.DROPS),
+        ("Firm eyes teen", "Firm considers teen", Kind.DROPS),
+        ("Agency loses Mars probe", "Agency loses Mars inquiry", Kind.DROPS),
+        ("Thief breaks into bank", "Thief breaks a bank", Kind.DROPS),
+        ("Storm hits coastal towns", "Storm hits a coastal town", Kind.NUMBER),
     ],
 )
 def test_a_swap_changes_nothing_else(source, rewrite, kind):
@@ -61,7 +65,7 @@ def test_a_swap_changes_nothing_else(source, rewrite, kind):
 @pytest.mark.parametrize(
     ("source", "summary", "rewrite"),
     [
-        (DEAL, TERMS, "Norvane is buying rival Pellix for $2.4 billion"),
+        (DEAL, TERMS, "Norvane is buying Pellix for $2.4 billion"),
         (DEAL, TERMS, "Chipmaker Norvane to acquire Pellix"),
         (MATCH, RESULT, "Ghana moves on to final round with 4-0 victory over Togo"),
         (
@@ -82,27 +86,27 @@ def test_one_phrase_of_the_summary_passes(source, summary, rewrite):
 
 
 @pytest.mark.parametrize(
-    ("source", "summary", "rewrite", "kind"),
+    ("source", "summary", "rewrite"),
     [
-        (DEAL, TERMS, "Norvane to acquire Pellix for $2.4", Kind.CUT_DETAIL),
-        (DEAL, TERMS, "Chipmaker Norvane to acquire Pellix in cash", Kind.ADDS),
-        (DEAL, TERMS, "Norvane to acquire chipmaker Pellix", Kind.MISPLACED_DETAIL),
-        (MATCH, RESULT, f"{MATCH}, losing 2-1 to Mali", Kind.MISPLACED_DETAIL),
-        (FLOOD, "A flood in Peru left about 300 homeless.", f"{FLOOD}: 300 homeless", Kind.DROPS),
-        (FLOOD, "The flood may have killed 12 people.", f"{FLOOD}, killing 12 people", Kind.DROPS),
-        (FLOOD, "Peru denied the flood killed 12.", f"{FLOOD}, killing 12", Kind.DROPS),
-        (FLOOD, "A flood in Peru closed the main", f"{FLOOD}, closing the main", Kind.CUT_DETAIL),
-        (
-            "USC wins easily",
-            "Arizona played USC, losing 49-9.",
-            "USC wins easily, losing 49-9",
-            Kind.MISPLACED_DETAIL,
-        ),
-        ("Rates fall", "Rates fell to 5 percent.", "Rates fall 5 percent", Kind.MISPLACED_DETAIL),
+        (DEAL, TERMS, "Norvane to acquire Pellix for $2.4"),
+        (DEAL, TERMS, "Chipmaker Norvane to acquire Pellix in cash"),
+        (DEAL, TERMS, "Norvane to acquire chipmaker Pellix"),
+        (DEAL, TERMS, "Norvane to acquire for $2.4 billion Pellix"),
+        (MATCH, RESULT, f"{MATCH}, losing 2-1 to Mali"),
+        (FLOOD, "A flood in Peru left about 300 homeless.", f"{FLOOD}: 300 homeless"),
+        (FLOOD, "The flood may have killed 12 people.", f"{FLOOD}, killing 12 people"),
+        (FLOOD, "Peru denied the flood killed 12.", f"{FLOOD}, killing 12"),
+        (FLOOD, "A flood hit Peru, closing the main", f"{FLOOD}, closing the main"),
+        (FLOOD, "A flood hit Peru, killing 12 people.", f"{FLOOD} after killing 12 people"),
+        ("USC wins easily", "Arizona played USC, losing 49-9.", "USC wins easily, losing 49-9"),
+        ("Rates fall", "Rates fell to 5 percent.", "Rates fall 5 percent"),
+        ("Rates fall", "Rates fell 5 percent.", "Rates fall to 5 percent"),
+        ("Fen recalls mugs", "Fen recalled about 4,000 mugs.", "Fen recalls 4,000 mugs"),
+        ("Ana sues Fen", "Ana sued Fen, citing fraud.", "Fen is sued by Ana, citing fraud"),
     ],
 )
-def test_a_detail_stays_whole_and_with_its_own_thing(source, summary, rewrite, kind):
-    assert kind in kinds(source, rewrite, summary)
+def test_a_detail_stays_whole_and_in_its_place(source, summary, rewrite):
+    assert Kind.UNTIED_DETAIL in kinds(source, rewrite, summary)
 
 
 @given(st.integers(1, 99), st.integers(1, 99))
@@ -150,6 +154,10 @@ def test_a_shortening_says_what_it_dropped(rewrite, dropped):
             "Chile becomes first country in South America to ban bags",
             "Chile becomes first country to ban bags",
         ),
+        ("Virus surpasses 1,000 deaths in Peru", "Virus surpasses 1,000 deaths"),
+        ("Study finds link between smog, dementia", "Study finds link between smog"),
+        ("Bomb kills reporter, at least five others", "Bomb kills reporter"),
+        ("Peru records no new cases this week", "Peru records no cases this week"),
         ("North Korea tests missile at sea", "Korea tests missile"),
         ("Bank to cut jobs in Leeds - sources", "Bank to cut jobs in Leeds"),
     ],

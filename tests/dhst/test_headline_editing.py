@@ -22,7 +22,7 @@ def lower(texts):
 @pytest.mark.parametrize(
     ("headline", "summary", "wanted"),
     [
-        ("Norvane to acquire Pellix", "", "norvane is buying pellix"),
+        ("Norvane to acquire Pellix", "", "norvane to buy pellix"),
         ("Govt mulls fuel tax - sources", "", "government weighs fuel tax, sources say"),
         ("Study: coffee may lower risk", "", "coffee may lower risk, study finds"),
         ("Fen recalls heaters", "Fen recalled 4,000 heaters.", "fen recalls 4,000 heaters"),
@@ -30,6 +30,16 @@ def lower(texts):
             "Fen raises dividend",
             "Fen raised its dividend on Monday by 10 percent, it said.",
             "fen raises dividend by 10 percent",
+        ),
+        (
+            "Stocks slip",
+            "Stocks slipped on Monday as the price of oil rose.",
+            "stocks slip as price of oil rises",
+        ),
+        (
+            "Report: Fen to close mill",
+            "Fen will close its mill, eliminating 850 jobs.",
+            "fen to close mill, eliminating 850 jobs, report says",
         ),
         (
             "Flood hits Peru",
@@ -53,6 +63,12 @@ def test_rules_offer_plain_words_and_a_detail(headline, summary, wanted):
 )
 def test_rules_offer_nothing_that_is_not_tied_to_the_headline(headline, summary):
     assert reworded(PROCESSOR, headline, summary) == []
+
+
+def test_a_phrase_moves_to_the_front_only_on_request():
+    headline, moved = "Stocks slip as oil climbs", "as oil climbs, stocks slip"
+    assert lower(reworded(PROCESSOR, headline, "", fronted=True)) == [moved]
+    assert reworded(PROCESSOR, headline, "") == []
 
 
 def test_the_cheapest_cut_that_is_enough_comes_first():

@@ -50,13 +50,14 @@ def test_the_rewrite_that_keeps_the_facts_wins(rewrite):
     assert (best["text"], best["rejected"], other["structure"]) == (WHY, [], "NP PP NP")
     assert "drops: Buy" in other["rejected"]
     expected = {"text": WHY, "structure": "QP NP VP NP", "changed": True, "warnings": []}
-    assert result == {"source": SOURCE, **expected}
+    assert result == {"source": SOURCE, "written_by": "model", **expected}
 
 
 def test_the_source_comes_back_when_nothing_passes(rewrite):
     for options in ({"structure": "NP PP NP"}, {"max_chars": 20}):
         result = rewrite(SOURCE, **options)
         assert (result["text"], result["changed"]) == ("Fen to Buy Mug", False)
+        assert result["written_by"] is None
         assert result["warnings"][0].startswith("no rewrite passed")
 
 
@@ -129,6 +130,19 @@ def test_every_setting_gives_the_same_text_on_both_engines(trained_dhst, bart, o
     assert results[0][1] == (not left_alone)
 
 
+def test_the_engines_give_a_text_the_same_probabilities(trained_dhst):
+    """The tiny model finds its six names equally likely, so rounding decides which are tried."""
+    sources, compared = [row["plain"] for row in headline_rows()], 0
+    fast, stock = (tonewright.load(trained_dhst, name) for name in ("fast", "stock"))
+    for results in zip(fast(sources, explain=True), stock(sources, explain=True), strict=True):
+        ours, theirs = ({(c["text"], c["asked"]): c for c in r["candidates"]} for r in results)
+        for key in ours.keys() & theirs.keys():
+            assert ours[key]["log_probs"] == pytest.approx(theirs[key]["log_probs"], abs=0.1)
+            assert ours[key]["rejected"] == theirs[key]["rejected"]
+            compared += 1
+    assert compared >= 3 * len(sources)
+
+
 def test_without_the_guard_faults_are_warnings(rewrite, bart):
     result = rewrite(SOURCE, structure="np pp np", guard=False, candidates=1)
     assert (result["structure"], result["changed"]) == ("NP PP NP", True)
@@ -151,12 +165,33 @@ def test_a_row_does_not_depend_on_its_batch(rewrite):
     assert rewrite(lines) == rewrite(lines[::-1])[::-1] == [rewrite(line) for line in lines]
 
 
+def test_a_text_that_rules_wrote_says_so(rewrite):
+    result = rewrite("Fen to buy Mug for the Kettle", max_chars=15, min_score=-9, explain=True)
+    assert (result["text"], result["written_by"]) == ("Fen to Buy Mug", "rules")
+    assert {one["written_by"] for one in result["candidates"]} == {"model", "rules"}
+
+
+def test_a_generator_is_read_a_batch_at_a_time(rewrite):
+    lines = iter([SOURCE, "Tarn to buy Kettle", "Sale"])
+    results = rewrite((line for line in lines), batch_size=2)
+    assert next(results) == rewrite(SOURCE)
+    assert list(lines) == ["Sale"]
+    assert [result["source"] for result in results] == ["Tarn to buy Kettle"]
+
+
+@pytest.mark.parametrize("engine", ["fast", "stock"])
+def test_generate_kwargs_reach_generate(trained_dhst, engine):
+    pipe = tonewright.load(trained_dhst, engine)
+    short = pipe(SOURCE, guard=False, generate_kwargs={"max_length": 4})
+    assert short == pipe(SOURCE, guard=False, max_length=4) != pipe(SOURCE, guard=False)
+
+
 def test_the_command(trained_dhst, tmp_path, capsys):
     path, model = tmp_path / "lines.txt", ["--model", str(trained_dhst)]
     path.write_text(f"{SOURCE}\n\n")
     assert main(["headline", str(path), *model]) == 0
     first, second = map(json.loads, capsys.readouterr().out.splitlines())
-    assert list(first) == ["id", "source", "text", "structure", "changed", "warnings"]
+    assert list(first) == ["id", "source", "text", "structure", "changed", "written_by", "warnings"]
     assert (first["text"], second["id"], second["changed"]) == (WHY, "2", False)
     assert main(["headline", str(path), *model, "--min-score", "99"]) == 0
     assert not json.loads(capsys.readouterr().out.splitlines()[0])["changed"]

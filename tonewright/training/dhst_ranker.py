@@ -30,6 +30,7 @@ Rated = list[tuple[dict[str, float], float]]  # one story's candidates: features
 USABLE, PREFERRED = 2, 3
 _SOURCE: tuple[dict[str, float], float] = ({}, 1.5)  # it beats any rewrite that is not usable
 _FOLDS = 5
+_STORED = ("text", "written_by", "log_probs")
 
 
 def sample(stories: Sequence[dict[str, Any]], model: str) -> list[dict[str, Any]]:
@@ -38,8 +39,7 @@ def sample(stories: Sequence[dict[str, Any]], model: str) -> list[dict[str, Any]
         options = {name: story[name] for name in ("max_chars", "structure") if name in story}
         result = pipe(story, explain=True, min_score=-math.inf, **options)
         passed = [one for one in result["candidates"] if not one["rejected"]]
-        # A text that rules wrote has no log-probabilities.
-        candidates = [{name: one[name] for name in ("text", "log_probs")} for one in passed]
+        candidates = [{name: one[name] for name in _STORED} for one in passed]
         rows += [story | {"candidates": candidates}] if candidates else []
     return rows
 
@@ -52,7 +52,10 @@ def read_ratings(rows: Sequence[dict[str, Any]], processor: Any) -> list[Rated]:
         for one in row["candidates"]:
             review = processor.review(row["headline"], one["text"], row.get("summary", ""), shorten)
             if not review.faults:
-                rated.append((all_features(review, one["log_probs"]), one["rating"]))
+                found = all_features(
+                    review, one["log_probs"], one["written_by"], "structure" in row
+                )
+                rated.append((found, one["rating"]))
         stories += [rated] if rated else []
     return stories
 
