@@ -14,7 +14,7 @@ import json
 import random
 import re
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -126,7 +126,9 @@ def score(folder: Path) -> dict[str, Any]:
         figures[system] = {
             "headlines": len(rows),
             "rewritten": sum(_answered(system, row) for row in rows),
-            "by_rules": sum(_answered(system, r) and r.get("written_by") == "rules" for r in rows),
+            "written_by": Counter(
+                row.get("written_by", "not said") for row in rows if _answered(system, row)
+            ),
             **dict(zip(("true", "usable", "preferred"), map(sum, marks), strict=True)),
             **metric.compute(predictions=texts, references=sources),
         }
