@@ -1,141 +1,222 @@
-"""Learn a shop's voice from its Shopify export, and measure it on products that were held out.
+"""Learn shops' voices from their Shopify exports, and measure them on products that were held out.
 
-    python -m benchmarks.own_voice fashion.csv -o benchmarks/results/own-voice.json
+    python -m benchmarks.own_voice train runs/voices one.csv --minutes 15
+    python -m benchmarks.own_voice train runs/voices one.csv --descriptions 50
+    python -m benchmarks.own_voice sheets runs/voices
+    python -m benchmarks.own_voice score runs/voices -o benchmarks/results/own-voice.json
 
-A product's colourways are held out together. Training is the plain
-`tonewright train styled2t` command, and is not run again if its folder exists.
+`train` runs the plain `tonewright train styled2t` command, and then writes with the new voice. A
+reader who sees only `voices.md` writes `voices.txt`, and one who sees only `texts.md` writes
+`texts.txt`. The folder holds the shops' text, so it is not committed.
 """
 
 import argparse
 import csv
+import json
 import random
 import re
-from collections import Counter
-from collections.abc import Callable
-from itertools import pairwise
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
+from sklearn.linear_model import LogisticRegression
+from sklearn.pipeline import make_pipeline
+
 import tonewright
-from benchmarks.reporting import report, write_lines
+from benchmarks.reporting import report
+from datasets_scripts.product_copy.samples import EDITED
 from datasets_scripts.styled2t_dataset import load_triplets
-from modeling_styled2t.text_mentions import coverage, occurrences
 from tonewright.cli import main as command
 from tonewright_io.descriptions.mining import mine_facts
-from tonewright_io.descriptions.qualifiers import is_shop_talk
-from tonewright_io.descriptions.sentences import sentences
 
-SHOP = "shop"
-STOCK_SHARE = 0.05  # of the shop's descriptions, that hold a stock phrase
+Run = dict[str, Any]
+_HELD_OUT, _READ, _SAMPLES = 30, 20, 4
+_STOCK_PRODUCTS = 40
+# Goods that none of the measured shops sells.
+_NEUTRAL = [
+    {"title": "Marlow Canvas Tote Bag", "vendor": "Fen Goods", "feature": "inside pocket"},
+    {"title": "Tarn Stoneware Mug", "vendor": "Fen Goods", "color": "Green"},
+    {"title": "Orla Wool Throw", "vendor": "Fen Goods", "feature": "fringed edges"},
+    {"title": "Beckett Desk Lamp", "vendor": "Fen Goods", "material": "Brass"},
+    {"title": "Alva Picnic Basket", "vendor": "Fen Goods", "feature": "leather handles"},
+    {"title": "Corin Notebook", "vendor": "Fen Goods", "feature": "ribbon marker"},
+    {"title": "Isla Scented Candle", "vendor": "Fen Goods", "material": "Soy wax"},
+    {"title": "Rudd Umbrella", "vendor": "Fen Goods", "color": "Navy"},
+]
+_VOICES = """\
+Below are real descriptions from several shops, and then products that each voice has described.
+For each product, say which shop's voice each text is in, one line a text: `3b Shop 2`.
+¶ stands for a line break.
+"""
+_TEXTS = """\
+Each product has its facts, the shop's own description, and a new text. Write one line a product:
+
+    12 110 an optional note
+
+The digits are 1 or 0 for true, publishable, and "it holds a number, name or claim that belongs to
+another product". The voice asked for is the shop's. ¶ stands for a line break.
+"""
 
 
 def held_out(products: list[Any], count: int) -> set[str]:
     """Colourways share a title's first words and most of their text, so they stay together."""
     families: dict[str, list[str]] = {}
     for product in products:
-        families.setdefault(product.pairs[0][1].split(" in ")[0].lower(), []).append(product.id)
+        family = " ".join(product.pairs[0][1].lower().split(" in ")[0].split()[:2])
+        families.setdefault(family, []).append(product.id)
     chosen: list[str] = []
     for ids in random.Random(0).sample(list(families.values()), len(families)):
         chosen += ids if len(chosen) + len(ids) <= count else []
     return set(chosen)
 
 
-def write_without(source: Path, ids: set[str], target: Path) -> None:
+def write_only(source: Path, ids: set[str], target: Path) -> None:
     with source.open(encoding="utf-8-sig", newline="") as old:
-        rows = [row for row in csv.reader(old) if row[0] not in ids]
+        header, *rows = csv.reader(old)
     with target.open("w", encoding="utf-8", newline="") as new:
-        csv.writer(new).writerows(rows)
+        csv.writer(new).writerows([header, *(row for row in rows if row[0] in ids)])
 
 
-def without_values(text: str, pairs: Any) -> list[str]:
-    for value in sorted((value for _, value in pairs), key=len, reverse=True):
-        for start, end in reversed(occurrences(text, value)):
-            text = f"{text[:start]}VALUE{text[end:]}"
-    return re.findall(r"\w+|[^\w\s]", text)
+def stock_accuracy(pipe: Any) -> float:
+    """Of the stock voices, on the corpus's test products."""
+    splits = load_triplets([str(EDITED)])
+    judge = tonewright.load_metric("style_accuracy").fit(
+        [row.target for row in splits["train"]], [row.style for row in splits["train"]]
+    )
+    products = list({row.id: row.data for row in splits["test"]}.values())[:_STOCK_PRODUCTS]
+    facts = [[p for p in data if not p[0].startswith(("use", "benefit"))] for data in products]
+    return fmean(
+        taken == style
+        for style in sorted({row.style for row in splits["train"]})
+        for taken in judge.predict([row["paragraph"] for row in pipe(facts, style=style)])
+    )
 
 
-def masker(shop: list[tuple[str, Any]]) -> Callable[[str, Any], str]:
-    """Hides the values, and the shop's stock phrases: its commonest pairs of words."""
+def train(folder: Path, file: Path, minutes: str, count: int | None, start: str) -> None:
+    products = [p for p in tonewright.read_catalogue(file) if p.description and p.pairs]
+    ids = held_out(products, min(_HELD_OUT, len(products) // 4))
+    rest = [product for product in products if product.id not in ids]
+    rest = random.Random(0).sample(rest, count) if count else rest
+    name = f"{file.stem}-{count}" if count else file.stem
+    folder.mkdir(parents=True, exist_ok=True)
+    data, model = folder / f"{name}.csv", folder / name
+    if not model.exists():
+        write_only(file, {product.id for product in rest}, data)
+        options = ["-o", str(model), "--from", start, "--minutes", minutes, "--save-adapter"]
+        command(["train", "styled2t", str(data), *options])
+    pipe, held = tonewright.load(model, "fast"), [p for p in products if p.id in ids]
+    facts = [[*p.pairs, *mine_facts(p.description, p.pairs)] for p in held]
+    log = json.loads((model / "training_log.json").read_text("utf-8"))
+    run = {
+        "shop": file.stem,
+        "learned": [product.description for product in rest],
+        "own": [product.description for product in held],
+        "ours": pipe(facts, style=name),
+        "neutral": [row["text"] for row in pipe(_NEUTRAL, style=name)],
+        "stock_style_accuracy": None if count else stock_accuracy(pipe),
+    } | {key: log[key] for key in ("steps", "minutes")}
+    (folder / f"{name}.json").write_text(json.dumps(run), "utf-8")
 
-    def phrases(tokens: list[str]) -> list[tuple[str, str]]:
-        return [(a.lower(), b.lower()) for a, b in pairwise(tokens)]
 
-    uses = Counter(p for text, pairs in shop for p in set(phrases(without_values(text, pairs))))
-    stock = {p for p, n in uses.items() if n >= STOCK_SHARE * len(shop) and "".join(p).isalpha()}
+def _runs(folder: Path) -> tuple[dict[str, Run], list[Run]]:
+    """All runs by name, and those on whole shops."""
+    runs = {p.stem: json.loads(p.read_text("utf-8")) for p in sorted(folder.glob("*.json"))}
+    return runs, [run for name, run in runs.items() if name == run["shop"]]
 
-    def masked(text: str, pairs: Any) -> str:
-        tokens = without_values(text, pairs)
-        hidden = {at + n for at, p in enumerate(phrases(tokens)) if p in stock for n in (0, 1)}
-        return " ".join(t for at, t in enumerate(tokens) if at not in hidden and t != "VALUE")
 
-    return masked
+def _flat(text: str) -> str:
+    return re.sub(r"\s*\n\s*", " ¶ ", text)
+
+
+def _order(product: int, shops: int) -> list[int]:
+    return random.Random(product).sample(range(shops), shops)
+
+
+def _read_texts(runs: dict[str, Run]) -> list[tuple[str, str, dict[str, Any]]]:
+    rows = [
+        (name, own, ours)
+        for name, run in runs.items()
+        for own, ours in zip(run["own"][:_READ], run["ours"], strict=False)
+    ]
+    return random.Random(0).sample(rows, len(rows))
+
+
+def sheets(folder: Path) -> None:
+    runs, shops = _runs(folder)
+    lines = [_VOICES]
+    for number, run in enumerate(shops, 1):
+        samples = random.Random(0).sample(run["learned"], _SAMPLES)
+        lines += [f"\nShop {number}", *(f"- {_flat(text)[:900]}" for text in samples)]
+    for product in range(len(_NEUTRAL)):
+        lines.append("")
+        for letter, at in zip("abcdefgh", _order(product, len(shops)), strict=False):
+            lines.append(f"{product}{letter} {_flat(shops[at]['neutral'][product])}")
+    (folder / "voices.md").write_text("\n".join(lines) + "\n", "utf-8")
+    lines = [_TEXTS]
+    for number, (_, own, ours) in enumerate(_read_texts(runs)):
+        facts = "; ".join(": ".join(pair) for pair in ours["pairs"])
+        lines += [f"\n{number}. {facts}", f"SHOP {_flat(own)[:1500]}", f"NEW {_flat(ours['text'])}"]
+    (folder / "texts.md").write_text("\n".join(lines) + "\n", "utf-8")
+
+
+def _function_words(text: str) -> list[str]:
+    tokens = re.findall(r"[^\W\d]+|[^\w\s]", text.lower())
+    return [token for token in tokens if token in ENGLISH_STOP_WORDS or not token.isalpha()]
+
+
+def _prose(result: dict[str, Any]) -> str:
+    """The paragraph and the standing text. A details list is the same in every voice."""
+    standing = (entry["phrase"] for entry in result["added"] if entry["for"] == "standing text")
+    return " ".join([result["paragraph"], *standing])
+
+
+def score(folder: Path, start: str) -> dict[str, Any]:
+    runs, shops = _runs(folder)
+    known = [(text, run["shop"]) for run in shops for text in run["learned"]]
+    known += [(row.target, row.style) for row in load_triplets([str(EDITED)])["train"][:2000]]
+    judge = make_pipeline(
+        TfidfVectorizer(tokenizer=_function_words, token_pattern=None, ngram_range=(1, 2)),
+        LogisticRegression(C=10, class_weight="balanced", max_iter=1000),
+    ).fit(*zip(*known, strict=True))
+    read, labels = _read_texts(runs), (folder / "texts.txt").read_text("utf-8")
+    marks = {int(n): digits for n, digits in re.findall(r"(?m)^(\d+) +([01]{3})", labels)}
+    picks = re.findall(r"(\d+)([a-h]) +Shop (\d+)", (folder / "voices.txt").read_text("utf-8"))
+    truths = [(_order(int(n), len(shops))[ord(c) - ord("a")], int(p) - 1) for n, c, p in picks]
+    figures: dict[str, Any] = {
+        "stock_style_accuracy": stock_accuracy(tonewright.load(start, "fast"))
+    }
+    for name, run in runs.items():
+        own = [digits for number, digits in marks.items() if read[number][0] == name]
+        figures[name] = {key: run[key] for key in ("steps", "minutes", "stock_style_accuracy")} | {
+            "descriptions": len(run["learned"]),
+            "shops_own_taken": fmean(judge.predict(run["own"]) == run["shop"]),
+            "ours_taken": fmean(judge.predict(list(map(_prose, run["ours"]))) == run["shop"]),
+            "read": len(own),
+        }
+        for at, key in enumerate(("true", "publishable", "another_products")):
+            figures[name][key] = fmean(digits[at] == "1" for digits in own)
+    for at, run in enumerate(shops):
+        figures[run["shop"]]["picked"] = fmean(pick == at for truth, pick in truths if truth == at)
+    return figures
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("file", type=Path)
-    parser.add_argument("--held-out", type=int, default=150)
+    parser.add_argument("step", choices=["train", "sheets", "score"])
+    parser.add_argument("folder", type=Path)
+    parser.add_argument("file", type=Path, nargs="?")
     parser.add_argument("--minutes", default="15")
-    parser.add_argument("--folder", type=Path, default=Path("runs/own-voice"))
+    parser.add_argument("--descriptions", type=int, help="learn from only so many")
+    parser.add_argument("--from", dest="start", default="copy-en")
     parser.add_argument("-o", "--output", type=Path)
     args = parser.parse_args()
-    args.folder.mkdir(parents=True, exist_ok=True)
-    products = tonewright.read_catalogue(args.file)
-    ids, data, model = (
-        held_out(products, args.held_out),
-        args.folder / "export.csv",
-        args.folder / SHOP,
-    )
-    if not model.exists():
-        write_without(args.file, ids, data)
-        command(["train", "styled2t", str(data), "-o", str(model), "--minutes", args.minutes])
-    facts = {p.id: [*p.pairs, *mine_facts(p.description, p.pairs)] for p in products}
-    shop = [
-        (" ".join(s for s in sentences(p.description) if not is_shop_talk(s)), facts[p.id])
-        for p in products
-        if p.id not in ids
-    ]
-    masked, corpus = masker(shop), load_triplets(["corpus"])
-    ours = random.Random(0).sample(corpus["train"], 4 * len(shop))
-    judge = tonewright.load_metric("style_accuracy").fit(
-        [masked(*row) for row in shop] + [masked(row.target, row.data) for row in ours],
-        [SHOP] * len(shop) + [row.style for row in ours],
-    )
-    voices = tonewright.load_metric("style_accuracy").fit(
-        [row.target for row in corpus["train"]], [row.style for row in corpus["train"]]
-    )
-
-    def in_voice(pipe: Any, style: str, inputs: list[Any], name: str) -> dict[str, Any]:
-        rows = pipe(inputs, style=style)
-        write_lines(rows, args.folder / f"{name}.jsonl")
-        taken = judge.predict([masked(row["text"], row["pairs"]) for row in rows])
-        clean = {"products": len(rows), "no_warning": fmean(not row["warnings"] for row in rows)}
-        return clean | {"taken_for_the_shop": fmean(style == SHOP for style in taken)}
-
-    def old_voice(pipe: Any, style: str) -> dict[str, float]:
-        inputs, golds = zip(
-            *((r.data, r.target) for r in corpus["test"] if r.style == style), strict=True
-        )
-        texts = [row["text"] for row in pipe(inputs, style=style)]
-        accuracy = fmean(name == style for name in voices.predict(texts))
-        rouge = tonewright.load_metric("rouge_l").compute(predictions=texts, references=golds)
-        stated = fmean(map(coverage, texts, inputs))
-        return {"style_accuracy": accuracy, "coverage": stated, "rouge_l": rouge["rouge_l"]}
-
-    before, after = tonewright.load("copy-en", "fast"), tonewright.load(model, "fast")
-    held = [product for product in products if product.id in ids]
-    mined = [facts[product.id] for product in held]
-    result = {
-        "with_mined_facts": in_voice(after, SHOP, mined, "mined"),
-        "from_columns_alone": in_voice(after, SHOP, [product.pairs for product in held], "columns"),
-        "control_concise_starter": in_voice(before, "concise", mined, "control"),
-        "old_voices": {
-            style: {"before": old_voice(before, style), "after": old_voice(after, style)}
-            for style in before.processor.styles
-        },
-    }
-    report(result, args.output)
+    if args.step == "train":
+        train(args.folder, args.file, args.minutes, args.descriptions, args.start)
+    elif args.step == "sheets":
+        sheets(args.folder)
+    else:
+        report(score(args.folder, args.start), args.output)
 
 
 if __name__ == "__main__":

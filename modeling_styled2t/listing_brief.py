@@ -76,7 +76,12 @@ def standard_brief(
     if noun and not (name and (in_title or occurrences(name, noun))):
         items.append(Item((KIND, book.in_own_terms(noun)), required=True))
     types = [Item((KIND, v), at, required=True) for at, (n, v) in enumerate(pairs) if is_kind(n)]
-    if not items and len(types) == 1 and types[0].pair[1].replace(" ", "").isalpha():
+    if (
+        title is None
+        and not items
+        and len(types) == 1
+        and types[0].pair[1].replace(" ", "").isalpha()
+    ):
         items = types
     if not items:
         return []

@@ -93,7 +93,7 @@ def name_in_prose(title: str, noun: str | None, brand: str = "") -> str | None:
     else:  # before a longer part, the first may be only the maker's name
         head, following, *_ = [*map(without_quantity, _CLEAR_BREAK.split(title)), ""]
         first = re.sub(r",(?! \w+ (?:&|and) ).*", "", head)  # but keep "Hair, Skin & Nails"
-        names = [first] if len(following.split()) < len(head.split()) else []
+        names = [first] if brand or len(following.split()) < len(head.split()) else []
     for name in names:
         unbranded = re.sub(rf"(?i)^{re.escape(brand)},? ", "", name) if brand else name
         for shorter in (name, unbranded):

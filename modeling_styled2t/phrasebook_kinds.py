@@ -16,10 +16,12 @@ _TECHNICAL = 4  # attributes with numbers that the model does not know
 _SHORT_TITLE = 8  # words
 _OPAQUE_TITLE = 3  # words; a longer title that lacks the type's noun may name something else
 _CLOTHING = frozenset("tops dresses bottoms outerwear underwear sleepwear swimwear socks".split())
+_EATEN = ("food", "drinks")
 _SOLD_IN_PAIRS = frozenset({"footwear", "socks", "earring", "glove", "mitten", "cufflink"})
 _MONTHS = re.compile(r"(?i)\b\d+ ?- ?\d+ ?m(?:onths?|ths)?\b")
 _ONLY_A_PART = frozenset(key_of("only empty"))
 _SEGMENT = re.compile(r"(?i) [-–—|/] |[,|;:(\[]| (?:with|w/|for|in|by|from|featuring) ")
+_SPECIFICATION = re.compile(r"(\D*\S) [#x]?\d\S*(?: (?:x|\S*\d\S*))*(?: [a-z/]+| [A-Z]+)?$")
 _TRAILING = (COLOURS - {"tan", "cream", "olive", "orange", "lavender", "mustard"}) | frozenset(
     key_of(
         "set pack pair duo trio bundle collection assortment of x xs s m l xl small medium large "
@@ -82,6 +84,8 @@ def _narrowed(words: Key, start: int, book: Phrasebook) -> list[Entry]:
 def _title_entries(title: str, book: Phrasebook) -> list[Entry]:
     first, *_ = _SEGMENT.split(title)
     entries = _head(first, book) or _head(without_quantity(first), book)
+    if not entries and (sized := _SPECIFICATION.match(first)):  # "Dance Tights 60 den"
+        entries = _head(sized[1], book)
     if not entries and (named := re.match(r"(?:\S+ ){1,4}[-–—|] (.*)", title)):  # "Brand - Thing"
         entries = _head(_SEGMENT.split(named[1])[0], book)
     return entries
@@ -135,7 +139,7 @@ def _needs_evidence(kind: Kind, pairs: Sequence[Pair]) -> bool:
     specifications = {name for name, value in pairs if re.search(r"\d", value)}
     is_technical = sum(not standard_of(name) for name in specifications) >= _TECHNICAL
     has_type = any(is_kind(name) for name, _ in pairs)
-    return is_technical or (has_type and kind.family in ("food", "drinks"))
+    return is_technical or (has_type and kind.family in _EATEN)
 
 
 def _is_unusual(kind: Kind, words: Key, book: Phrasebook) -> bool:
@@ -168,7 +172,9 @@ def find_kind(pairs: Sequence[Pair], book: Phrasebook) -> Kind | None:
         kind = replace(kind, in_title=True)
     elif by_type and by_type.entry and not entries:
         named = key_of(by_type.entry.wording)[-1] in words
-        opaque = len(words) <= _OPAQUE_TITLE and not named  # and so not a "Tent Peg" under Tents
+        # Food and drink go by the names of varieties. A "Tent Peg" under Tents is no tent.
+        is_short = sum(word.isalpha() for word in words) <= _OPAQUE_TITLE
+        opaque = (is_short or by_type.family in _EATEN) and not named
         is_long = len(words) > _SHORT_TITLE or has_quantity(title)
         keywords = named and is_long and not _is_purpose(title, by_type.entry.wording)
         kind = by_type if opaque or keywords else Kind(by_type.family)

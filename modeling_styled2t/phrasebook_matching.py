@@ -27,10 +27,13 @@ _IMITATING = frozenset(
     key_of("faux fake imitation artificial synthetic vegan mock simulated simulant created anti")
 )
 _COVERING = _IMITATING | frozenset(key_of("plated plating oxidised oxidized"))
-_ROUTINE = re.compile(r"(?i)care|wash|size|price|warranty")
+_ROUTINE = re.compile(
+    r"(?i)care|wash|size|price|warranty|sold (?:as|in|by)|caffeine|organic|vegan|on sale|gift wrap"
+)
 _HARMLESS_QUALIFIER = re.compile(
     r"(?i)\b(?:approx\w*|about|around|circa|up to|max\w*|min(?:imum)?|from)\b\.?(?=[^.;]{0,20}\d)"
     r"|\b(?:(?:gluten|fragrance|paraben|bpa|nickel|cruelty)[ -]free|non[ -](?:gmo|slip|stick))\b"
+    r"|\d ?min\b"
     r"|\b(?:extra|also|available|per|is|are|you|your|we|our|it|its|this|that|these|they)\b"
 )
 _LOOKS = frozenset(key_of("look effect style inspired like feel print"))

@@ -1,145 +1,101 @@
-"""Short training texts made of a shop's whole sentences.
+"""Training texts in a shop's voice: its own sentences, with their content or a new product's.
 
-A shop's description holds far more content than a new product's row can give. A model that saw
-only whole descriptions would not know what to do with a name, a use and two facts.
+A description holds far more content than a product's row can give. A model that saw only that
+would tell the voice by its input, and fall back on a stock voice for a name, a use and two facts.
 """
 
 import random
 from collections.abc import Iterator, Sequence
 
-from modeling_styled2t.listing_attributes import NAME, NOUN, SELLING_POINT, SHORT_NAME, standard_of
-from modeling_styled2t.listing_facts import standard_facts
-from modeling_styled2t.listing_names import head_noun, is_plural, name_in_prose
-from modeling_styled2t.text_lexicon import words
+from modeling_styled2t.guard_checks import errors
+from modeling_styled2t.listing_attributes import NAME
+from modeling_styled2t.listing_names import is_plural
 from modeling_styled2t.text_mentions import mention_order
-from modeling_styled2t.text_pairs import USE, Pair, benefit_subject
+from modeling_styled2t.text_pairs import Pair
 from tonewright_io.descriptions.mining import title_of
 
-from .neutral_words import DETERMINERS, PRAISE
-from .sentence_frames import NAMING, Frame, Slot, pairs_of, text_of
+from .sentence_frames import NAMING, Frame, pairs_of, text_of
 from .shop_copy import Description
+from .shop_frames import PHRASES, Pattern, kind_of, kinds_of, patterns_of, plain_pattern, refilled
 from .triplets import Triplet
 
-_AS_WRITTEN = 0.1  # share of excerpts that are a description's first sentences, whatever they hold
-_BORROWING = 0.6  # chance of taking another product's sentence, for each kind of phrase it lacks
-_NO_SHORT_NAME = 0.35  # share of excerpts that do without one, as the "Linen Shirt" must
-_NAME_ALONE: Frame = (Slot(NAME, ""), ".")  # opens the texts of a shop that names no product
-_MOST_SENTENCES, _MOST_PAIRS, _LONGEST = 4, 11, 60  # the last in words
+_LONGEST, _MOST_PAIRS, _MOST_SENTENCES = 50, 11, 3  # of an excerpt; the first in words
+_OPENING = 3  # a text may open on one of so many first sentences of a description
+_TRIES = 40  # frames that are tried for one sentence
 
 
-def _kind(attribute: str) -> str:
-    return "benefit" if benefit_subject(attribute) else attribute
+def _triplet(id_: str, pairs: list[Pair], frames: Sequence[Frame], style: str) -> Triplet | None:
+    """None if the text does not plainly state what its frames hold, or fails the guard."""
+    text = " ".join(map(text_of, frames))
+    held = {(a, value.lower()) for frame in frames for a, value in pairs_of(frame) if a}
+    plan = [at for at in mention_order(text, pairs) if (pairs[at][0], pairs[at][1].lower()) in held]
+    is_sound = plan and len(plan) == len(held) and not errors(text, [pairs[at] for at in plan])
+    return Triplet(id_, pairs, "", text, style, plan) if is_sound else None
 
 
-def _kinds(frame: Frame) -> set[str]:
-    return {_kind(attribute) for attribute, _ in pairs_of(frame)}
+def excerpts(descriptions: Sequence[Description], style: str) -> Iterator[Triplet]:
+    """Each description's first sentences as written, with all that they say as input."""
+    for description in descriptions:
+        for count in range(1, min(len(description.frames), _MOST_SENTENCES) + 1):
+            frames = description.frames[:count]
+            pairs = list(dict.fromkeys(pair for frame in frames for pair in pairs_of(frame)))
+            row = _triplet(title_of(description.sample.pairs), pairs, frames, style)
+            if row and len(pairs) <= _MOST_PAIRS and len(row.target.split()) <= _LONGEST:
+                yield row
 
 
-def _is_reusable(frame: Frame) -> bool:
-    """Whether a new product's row and the phrasebook can give all of the sentence's content."""
-    return all(kind in (*NAMING, USE, "benefit") or standard_of(kind) for kind in _kinds(frame))
+class Refiller:
+    """Puts a product's name, facts and phrases into the frames of the shop's sentences."""
 
-
-def _reusable(frames: Sequence[Frame]) -> Iterator[Frame]:
-    """Such sentences. Of one that opens on the shop's label, the label and a use will do."""
-    for frame in frames:
-        uses = [part for part in frame if isinstance(part, Slot) and part.attribute == USE]
-        if _is_reusable(frame):
-            yield frame
-        elif uses and isinstance(frame[0], str) and frame[0].endswith(": "):
-            yield frame[0], uses[0], text_of(frame).rstrip('"”’)')[-1]
-
-
-def _opens(frame: Frame) -> bool:
-    """A lone mention of "this dress" can take the name too."""
-    return len([attribute for attribute, _ in pairs_of(frame) if attribute in NAMING]) == 1
-
-
-def _about(frames: Sequence[Frame], names: dict[str, str]) -> list[Frame]:
-    """The sentences as said of another product: by its name first, and by a shorter one later."""
-    result, is_named = [], False
-    for frame in frames:
-        parts = list[str | Slot]()
-        for part in frame:
-            if not (isinstance(part, Slot) and part.attribute in NAMING):
-                parts.append(part)
-                continue
-            later = SHORT_NAME if part.attribute == SHORT_NAME and SHORT_NAME in names else NOUN
-            attribute, is_named = later if is_named else NAME, True
-            before = words(text_of(tuple(parts)))
-            if (
-                attribute != SHORT_NAME
-                and (DETERMINERS | PRAISE).isdisjoint(before[-1:])
-                and frame != _NAME_ALONE
-            ):
-                parts.append("the " if before else "The ")
-            parts.append(Slot(attribute, names[attribute]))
-        result.append(tuple(parts))
-    return result
-
-
-class Excerpts:
-    """Draws training texts in one voice. Every fact of a text is among its pairs."""
-
-    def __init__(self, descriptions: Sequence[Description], seed: int, style: str) -> None:
+    def __init__(self, descriptions: Sequence[Description], style: str, seed: int) -> None:
         self._rng, self._style = random.Random(seed), style
-        self._descriptions = [d for d in descriptions if self._names(d.sample.pairs)]
-        self._pools: dict[tuple[str, bool], list[Frame]] = {}
-        for description in self._descriptions:
-            plural = is_plural(title_of(description.sample.pairs))
-            for frame in _reusable(description.frames):
-                kinds = {NAME} if NAME in _kinds(frame) else _kinds(frame) - set(NAMING)
-                for kind in kinds | ({NAME} if _opens(frame) else set()):
-                    pool = self._pools.setdefault((kind, plural), [])
-                    pool += [frame] * (frame not in pool)
-        self.sentences = len({frame for pool in self._pools.values() for frame in pool})
+        self._patterns = patterns_of(descriptions)
+        self._by_kind: dict[str, list[Pattern]] = {}
+        for pattern in self._patterns:
+            for kind in {NAME if kind in NAMING else kind for kind in kinds_of(pattern.frame)}:
+                self._by_kind.setdefault(kind, []).append(pattern)
+        # How often the shop gives a kind of fact a sentence, and does not leave it to a list.
+        self._rates = {kind: len(own) / len(descriptions) for kind, own in self._by_kind.items()}
 
-    @staticmethod
-    def _names(pairs: Sequence[Pair]) -> dict[str, str]:
-        name = name_in_prose(title_of(pairs), None)
-        if not name or not head_noun(name):
-            return {}
-        return {NAME: name, SHORT_NAME: name.split()[0], NOUN: head_noun(name)}
+    @property
+    def frame_count(self) -> int:
+        def outline(frame: Frame) -> tuple[str, ...]:
+            return tuple(p if isinstance(p, str) else kind_of(p.attribute) for p in frame)
 
-    def _borrowed(self, kind: str, plural: bool) -> list[Frame]:
-        pool = self._pools.get((kind, plural))
-        return [self._rng.choice(pool)] if pool else []
+        return len({outline(pattern.frame) for pattern in self._patterns})
 
-    def _sentences(self, description: Description, plural: bool) -> list[Frame]:
-        rng, own = self._rng, list(_reusable(description.frames))
-        if rng.random() < _AS_WRITTEN:
-            return description.frames[: rng.randint(1, 2)]
-        frames = [frame for frame in own if rng.random() < 0.7]
-        if not frames or not (_opens(frames[0]) or NAME in _kinds(frames[0])):
-            frames = (self._borrowed(NAME, plural) or [_NAME_ALONE]) + frames
-        frames = frames[: rng.randint(1, _MOST_SENTENCES)]
-        for kind in (SELLING_POINT, "benefit", USE):
-            if rng.random() < _BORROWING and not any(kind in _kinds(frame) for frame in frames):
-                frames += self._borrowed(kind, plural)
-        return frames
+    def _sentence(
+        self, kind: str, left: list[Pair], names: dict[str, str]
+    ) -> tuple[int, Frame] | None:
+        """A sentence that states a pair of this kind, and its usual place in a description."""
+        plural, own = is_plural(names[NAME]), self._by_kind.get(kind, [])
+        fitting = [pattern for pattern in own if pattern.plural in (None, plural)]
+        if kind == NAME:
+            fitting = [p for p in fitting if p.place < _OPENING and ": " not in text_of(p.frame)]
+        tried = self._rng.sample(fitting, min(len(fitting), _TRIES * (5 if kind == NAME else 1)))
+        if kind in (NAME, *PHRASES):
+            tried.append(plain_pattern(kind, plural, self._patterns))
+        for pattern in tried:
+            frame = refilled(pattern.frame, left, names, named=kind != NAME)
+            if frame and kind in kinds_of(frame):
+                return -1 if kind == NAME else pattern.place, frame
+        return None
 
-    def _draw(self) -> Triplet | None:
-        description = self._rng.choice(self._descriptions)
-        sample, names = description.sample, self._names(description.sample.pairs)
-        if self._rng.random() < _NO_SHORT_NAME:
-            del names[SHORT_NAME]
-        frames = _about(self._sentences(description, is_plural(names[NAME])), names)
-        stated = list(dict.fromkeys(pair for frame in frames for pair in pairs_of(frame)))
-        text, attributes = " ".join(map(text_of, frames)), [attribute for attribute, _ in stated]
-        is_sound = NAME in attributes and attributes.count(USE) < 2 and len(stated) <= _MOST_PAIRS
-        if not is_sound or len(text.split()) > _LONGEST:
+    def __call__(self, pairs: list[Pair]) -> Triplet | None:
+        """`pairs` are a brief, as the pipeline makes it. The text states its every phrase."""
+        names = {attribute: value for attribute, value in pairs if attribute in NAMING}
+        if NAME not in names:
             return None
-        # The planner learns what the shop leaves out from the facts that the text does not state.
-        spare = [fact.pair for fact in standard_facts(sample.pairs)] + list(names.items())
-        pairs = stated + [pair for pair in spare if pair[0] not in attributes]
-        order = [at for at in mention_order(text, pairs) if at < len(stated)]
-        if len(order) < len(stated):
-            return None
-        places = [0, *self._rng.sample(range(1, len(pairs)), len(pairs) - 1)]
-        data, plan = [pairs[at] for at in places], list(map(places.index, order))
-        return Triplet(title_of(sample.pairs), data, "", text, self._style, plan)
-
-    def draw(self, count: int) -> list[Triplet]:
-        """Up to so many excerpts. There are none if the products have no titles."""
-        drawn = (self._draw() for _ in range(count if self._descriptions else 0))
-        return [triplet for triplet in drawn if triplet]
+        left, sentences = [pair for pair in pairs if pair[0] not in NAMING], []
+        by_need = sorted(left, key=lambda pair: kind_of(pair[0]) not in PHRASES)
+        for pair in [(NAME, names[NAME]), *by_need]:
+            kind = kind_of(pair[0])
+            is_wanted = kind in PHRASES or self._rng.random() < self._rates.get(kind, 0)
+            if kind != NAME and not (pair in left and is_wanted):
+                continue
+            if found := self._sentence(kind, left, names):
+                sentences.append(found)
+                stated = {(a, value.lower()) for a, value in pairs_of(found[1])}
+                left = [other for other in left if (other[0], other[1].lower()) not in stated]
+        frames = [frame for _, frame in sorted(sentences, key=lambda found: found[0])]
+        return _triplet(names[NAME], pairs, frames, self._style)

@@ -16,14 +16,13 @@ from datasets_scripts.product_copy.neutral_words import NEUTRAL_WORDS
 from datasets_scripts.product_copy.samples import Sample
 from datasets_scripts.product_copy.sentence_frames import frame_of, pairs_of, text_of
 from datasets_scripts.product_copy.shop_copy import descriptions_of, ground
-from datasets_scripts.product_copy.shop_excerpts import Excerpts
+from datasets_scripts.product_copy.shop_excerpts import Refiller, excerpts
+from datasets_scripts.product_copy.shop_frames import patterns_of, refilled
 from datasets_scripts.product_copy.shop_phrases import own_phrasebook
 from datasets_scripts.product_copy.triplets import Triplet
-from modeling_styled2t.guard_checks import errors
-from modeling_styled2t.guard_vocabulary import AllowedWords
 from modeling_styled2t.phrasebook import Phrasebook, Row
 from tonewright.cli import main
-from tonewright.training import styled2t
+from tonewright.training import styled2t, voices
 from tonewright.training.batches import BalancedBatches
 from tonewright.training.recipe import StyleD2TRecipe
 from tonewright.training.rehearsal import corpus_rewrites, corpus_triplets
@@ -158,13 +157,39 @@ def test_a_training_text_is_whole_and_holds_no_fact_beyond_its_pairs():
     assert dropped == {"sentences of standing text": 40}
 
 
-def test_an_excerpt_states_its_plan_and_nothing_else():
-    excerpts = Excerpts(descriptions_of(list(shop())), 0, "ours").draw(60)
-    assert len({row.target for row in excerpts}) > 30
-    for row in excerpts:
-        stated = [row.data[at] for at in row.plan]
-        assert not errors(row.target, stated, AllowedWords.of(stated, NEUTRAL_WORDS))
-        assert dict(stated)["name"] == row.id
+def test_an_excerpt_states_its_input_and_nothing_else():
+    rows = list(excerpts(descriptions_of(list(shop())), "ours"))
+    assert len(rows) == 90
+    assert rows[4].target == "Say hello to our Canna Coat! Our Canna is perfect for wet walks."
+    assert [rows[4].data[at][0] for at in rows[4].plan] == ["name", "short name", "use"]
+
+
+def test_the_shop_s_frames_take_another_product_s_brief():
+    brief = [("name", "Tarn Mug"), ("colour", "Red"), ("use", "slow breakfasts"), ("noun", "mug")]
+    row = Refiller(descriptions_of(list(shop())), "ours", 0)(brief)
+    assert row.target in (
+        "Say hello to our Tarn Mug! Our mug is perfect for slow breakfasts.",
+        "Our Tarn Mug is perfect for slow breakfasts.",
+    )
+    assert 1 not in row.plan  # this shop names no colours
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("A hood keeps the rain off!", "The wool traps warmth!"),
+        ("Our Fen Coat has a hood.", "Our Tarn Hat has an ear flap."),
+        ("Made with a lovely satin, our Fen has a hood.", "Our Tarn Hat has an ear flap."),
+        ("Where to wear: pair it with jeans for long walks.", None),
+        ("Our Fen Coat is made for long walks.", None),  # the brief has no use
+    ],
+)
+def test_a_frame_is_refilled_with_the_articles_that_it_needs(sentence, expected):
+    sample = Sample(None, COAT, sentence, "ours", None, True)
+    pairs = [("feature", "Ear Flap"), ("benefit of wool", "traps warmth")]
+    frames = (pattern.frame for pattern in patterns_of(descriptions_of([sample])))
+    filled = filter(None, (refilled(f, pairs, {"name": "Tarn Hat"}, False) for f in frames))
+    assert list(map(text_of, filled)) == ([expected] if expected else [])
 
 
 def test_only_what_a_shop_says_of_many_products_is_lent():
@@ -173,6 +198,15 @@ def test_only_what_a_shop_says_of_many_products_is_lent():
         Row("standing", "", "*", "", "We mend every seam for life."),
         Row("standing", "", "Wool", "care", "Dry clean only"),
     ]
+
+
+def test_one_maker_s_story_is_not_standing_text_for_its_type():
+    def product(n):
+        pairs = [("title", f"Ring {n}"), ("vendor", f"Maker {max(n, 5)}"), ("type", str(n < 6))]
+        text = "Maker 5 has worked silver for three generations." if n < 6 else "A ring."
+        return Sample(str(n), pairs, text, "ours", None, True)
+
+    assert own_phrasebook(descriptions_of(list(map(product, range(12))))) == []
 
 
 @pytest.mark.parametrize(
@@ -196,7 +230,11 @@ def voiced(trained, tmp_path_factory):
     data, recipe = write_jsonl(folder / "shop.jsonl", rows), folder / "recipe.yaml"
     recipe.write_text("steps: 2\nlora_rank: 2\nstandard_attributes: true\nlayout: listing\n")
     options = ["--from", str(trained), "-o", str(folder / "ours"), "--config", str(recipe)]
-    with contextlib.redirect_stderr(io.StringIO()) as printed:
+    with (
+        contextlib.redirect_stderr(io.StringIO()) as printed,
+        pytest.MonkeyPatch.context() as patch,
+    ):
+        patch.setattr(voices, "_TEXTS", 30)
         assert main(["train", "styled2t", str(data), *options]) == 0
     return folder / "ours", printed.getvalue()
 
@@ -223,6 +261,7 @@ def test_a_voice_s_phrasebook_is_a_file_that_the_user_edits(voiced, tmp_path):
 
 def test_a_second_voice_replays_the_first_and_keeps_its_phrasebook(voiced, tmp_path, monkeypatch):
     asked = []
+    monkeypatch.setattr(voices, "_TEXTS", 30)
     monkeypatch.setattr(styled2t, "replayed", lambda model, styles: asked.append(styles) or [])
     rows = ({"title": f"Mug {n}", "description": f"Hey, the Mug {n}!"} for n in "ABC")
     data = write_jsonl(tmp_path / "shop.jsonl", rows)

@@ -165,7 +165,7 @@ def test_the_woven_corpus_passes_the_checks():
         pairs = list(map(tuple, row["pairs"]))
         for text in row["texts"].values():
             stated = [pairs[at] for at in mention_order(text, pairs)]
-            # Some texts tie an origin, a maker or a point more loosely than the guard lets the model.
+            # Some texts tie an origin, a maker or a point more loosely than the guard allows.
             assert not [
                 f
                 for f in errors(text, stated)

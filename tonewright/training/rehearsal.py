@@ -7,12 +7,14 @@ from itertools import islice
 from datasets_scripts.dhst_dataset import load_rewrites
 from datasets_scripts.headlines import style_corpus
 from datasets_scripts.headlines.rewrites import PairSettings, Rewrite
-from datasets_scripts.product_copy import samples
+from datasets_scripts.product_copy.samples import CORPUS, EDITED, read_samples
+from datasets_scripts.product_copy.shop_frames import PHRASES, kind_of
 from datasets_scripts.product_copy.triplets import Triplet
 from datasets_scripts.styled2t_dataset import load_triplets
 from modeling_styled2t.listing_attributes import NAME
 from modeling_styled2t.listing_facts import standard_facts
 from modeling_styled2t.text_mentions import mention_order
+from modeling_styled2t.text_pairs import Pair
 
 from ..loading import load
 
@@ -29,16 +31,25 @@ def corpus_triplets(styles: Collection[str], woven: bool) -> list[Triplet]:
     """
     if not {"formal", "casual", "luxury", "concise"} & set(styles):
         return []
-    rows = load_triplets([str(samples.EDITED if woven else samples.CORPUS)])["train"]
+    rows = load_triplets([str(EDITED if woven else CORPUS)])["train"]
     return [row for row in rows[:_MOST_TEXTS] if row.style in styles]
+
+
+def corpus_products(count: int) -> list[list[Pair]]:
+    """Named products of the training split, as a shop would give them: with no added phrase."""
+    samples = read_samples(EDITED / "products.jsonl")
+    products = {s.id: s.pairs for s in samples if s.split == "train" and s.pairs[0][0] == NAME}
+    return [
+        [pair for pair in pairs if kind_of(pair[0]) not in PHRASES]
+        for pairs in islice(products.values(), count)
+    ]
 
 
 def replayed(model: str, styles: Collection[str]) -> list[Triplet]:
     """Texts that the model writes in its shops' voices, which stand in for those shops' data."""
     if not styles:
         return []
-    named = (row for row in corpus_triplets(["formal"], True) if row.data[0][0] == NAME)
-    products = [row.data for row in islice(named, _REPLAYED)]
+    products = corpus_products(_REPLAYED)
     pipe, rows = load(model, "fast"), []
     for style in sorted(styles):
         for at, drafts in enumerate(pipe.drafts(products, 1, style=style)):

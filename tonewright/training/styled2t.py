@@ -66,7 +66,7 @@ def train(recipe: StyleD2TRecipe, resume: bool = False) -> list[str]:
         )
 
     shops = _shops(recipe, splits, opened.processor)
-    splits = _with_excerpts(splits, shops, opened.processor, recipe.seed)
+    splits = _with_shops_texts(splits, shops, opened.processor, recipe.seed)
 
     def encode(row: Triplet) -> object:
         return opened.processor(data=[row.data], reference=[row.reference], target=[row.target])
@@ -106,19 +106,18 @@ def _shops(
     return voices.read_shops(recipe, splits, styles)
 
 
-def _with_excerpts(
+def _with_shops_texts(
     splits: dict[str, list[Triplet]],
     shops: list[voices.Shop],
     processor: StyleD2TProcessor,
     seed: int,
 ) -> dict[str, list[Triplet]]:
-    """Gives each shop's voice its phrasebook, and excerpts in place of its whole descriptions."""
+    """Gives each shop's voice its phrasebook, and short texts in place of whole descriptions."""
     for shop in shops:
-        if excerpts := shop.excerpts(seed):
-            others = {n: [r for r in rows if r.style != shop.style] for n, rows in splits.items()}
-            splits = others | {"train": others["train"] + excerpts}
-            processor.own_phrasebooks[shop.style] = own_phrasebook(shop.learned)
-            processor.varied_styles = sorted({*processor.varied_styles, shop.style})
+        processor.own_phrasebooks[shop.style] = own_phrasebook(shop.learned)
+        processor.varied_styles = sorted({*processor.varied_styles, shop.style})
+        others = {n: [r for r in rows if r.style != shop.style] for n, rows in splits.items()}
+        splits = others | {"train": others["train"] + shop.training_texts(processor, seed)}
     return splits
 
 

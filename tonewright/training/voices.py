@@ -15,15 +15,19 @@ from datasets_scripts.product_copy.shop_copy import (
     by_voice,
     descriptions_of,
 )
-from datasets_scripts.product_copy.shop_excerpts import Excerpts
+from datasets_scripts.product_copy.shop_excerpts import Refiller, excerpts
 from datasets_scripts.product_copy.triplets import Triplet
 from datasets_scripts.sources import data_files
+from modeling_styled2t.pipeline_jobs import jobs_for
+from modeling_styled2t.pipeline_options import Options
+from modeling_styled2t.processing_styled2t import StyleD2TProcessor
 from tonewright_io.descriptions.mining import mine_facts
 
 from ..loading import load
 from .recipe import StyleD2TRecipe
+from .rehearsal import corpus_products
 
-_EXCERPTS_A_DESCRIPTION, _MOST_EXCERPTS = 12, 2500
+_TEXTS, _REFILLED_AN_EXCERPT = 1200, 5
 # Below these, a voice is mostly the starter's. docs/voices.md has the measurements.
 _ENOUGH_DESCRIPTIONS, _ENOUGH_SENTENCES, _ENOUGH_STEPS = 40, 25, 100
 _SHOWN, _COLUMN, _MOST_LINES = 3, 48, 14
@@ -37,9 +41,22 @@ class Shop:
     learned: list[Description]
     held_out: list[Sample]
 
-    def excerpts(self, seed: int) -> list[Triplet]:
-        count = min(_MOST_EXCERPTS, _EXCERPTS_A_DESCRIPTION * len(self.learned))
-        return Excerpts(self.learned, seed, self.style).draw(count)
+    def training_texts(self, processor: StyleD2TProcessor, seed: int) -> list[Triplet]:
+        """Mostly the shop's frames around briefs such as the pipeline makes; else its own excerpts.
+
+        A third of the briefs are of our corpus's products, so that the voice suits any goods.
+        """
+        rng, refill = random.Random(seed), Refiller(self.learned, self.style, seed)
+        samples = [description.sample for description in self.learned]
+        products = [s.pairs for s in samples]
+        products += [[*s.pairs, *mine_facts(s.text, s.pairs)] for s in samples]
+        chosen = rng.choices(products, k=2 * _TEXTS // 3) + corpus_products(_TEXTS // 3)
+        rows = []
+        for at, product in enumerate(chosen):
+            (job,) = jobs_for([product], Options(seed=at), self.style, processor)
+            rows += filter(None, [refill([item.pair for item in job.brief])])
+        own = list(excerpts(self.learned, self.style))
+        return rows + rng.sample(own, min(len(own), len(rows) // _REFILLED_AN_EXCERPT))
 
 
 def read_shops(
@@ -71,7 +88,7 @@ def _side_by_side(left: str, right: str) -> Iterator[str]:
 
 def shortfalls(shop: Shop, steps: int) -> Iterator[str]:
     """Says plainly when there was too little text or time."""
-    sentences = Excerpts(shop.learned, 0, shop.style).sentences
+    sentences = Refiller(shop.learned, shop.style, 0).frame_count
     if len(shop.learned) < _ENOUGH_DESCRIPTIONS:
         yield (
             f"Too little text: {shop.style} had {len(shop.learned)} descriptions to learn from. "
