@@ -66,6 +66,9 @@ def _brief(
     if not processor.writes_english:
         listed |= unchecked_attributes([item.pair for item in brief], graph.has_pair)
     brief = [item for item in brief if item.pair[0] not in listed]
+    unnamed = any(is_title(n) for n, _ in pairs) and not any(i.names_product for i in brief)
+    if unnamed and (listed or not processor.writes_english):
+        return []  # the model would take another value for the name
     bans, room = as_texts(options.ban) if options.guard else [], processor.max_length // 2
     brief = [item for item in brief if not any(occurrences(item.pair[1], b) for b in bans)]
     while sum(len(processor.text_tokens(": ".join(item.pair))) + 2 for item in brief) > room:

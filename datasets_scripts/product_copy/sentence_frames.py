@@ -117,6 +117,7 @@ class _Sentence:
         ):
             is_alone = not before or not before.is_content or before.word == ","
             is_adjective = word.is_content and is_alone and not word.word.endswith("s")
+            is_adjective &= not self._is_capitalised(after)
             if is_adjective and comma.word == "," and after.is_content:
                 comma.word, comma.is_content, old = "", True, after.chunk
                 for token in (word, comma, *(t for t in self.tokens if t.chunk == old)):

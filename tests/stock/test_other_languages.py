@@ -92,6 +92,12 @@ def test_what_the_rules_cannot_check_is_listed_as_typed(describe, facts):
     assert (result["paragraph"], dict(result["details"])) == (TRUE, facts)
 
 
+def test_a_product_whose_name_cannot_be_written_gets_no_paragraph(describe):
+    product = JUG | {"Titel": "Krug Bolesław"}
+    result, given = describe(product, "Das Glas wiegt 420 g.")
+    assert (given, result["paragraph"], dict(result["details"])) == (set(), "", product)
+
+
 def test_an_untrained_model_loses_no_fact(pipe):
     text = pipe(JUG, max_new_tokens=12)["text"]
     assert all(value in text for value in JUG.values())

@@ -179,7 +179,7 @@ def test_the_shop_s_frames_take_another_product_s_brief():
     [
         ("A hood keeps the rain off!", "The wool traps warmth!"),
         ("Our Fen Coat has a hood.", "Our Tarn Hat has an ear flap."),
-        ("Made with a lovely satin, our Fen has a hood.", "Our Tarn Hat has an ear flap."),
+        ("Made with a lovely satin, Fen has a hood.", "The Tarn Hat has an ear flap."),
         ("Where to wear: pair it with jeans for long walks.", None),
         ("Our Fen Coat is made for long walks.", None),  # the brief has no use
     ],
