@@ -9,7 +9,7 @@ from .processing_dhst import DHSTProcessor
 from .summary_ties import find_ties
 from .text_clutter import tidy_summary
 
-_MOST_DETAILS, _MOST_SHORTENINGS, _LONGEST = 7, 4, 92
+_MOST_DETAILS, _MOST_SHORTENINGS, _LONGEST = 8, 4, 90
 
 
 def reworded(

@@ -74,6 +74,8 @@ def _word_cuts(words: Sequence[Word], names: set[str]) -> Iterator[Edit]:
             yield Edit(word.start, after.start)
         elif word.key in FILLERS and names.isdisjoint((word.key, after.key)):
             yield Edit(word.start, after.start, "", 0.4)
+        elif word.key == "aged" and after is words[-1] and at > 1:
+            yield Edit(words[at - 1 - (words[at - 1].key == ",")].end, after.end, "", 0.8)
         elif word.key == "and" and at and all(other.key != "," for other in words):
             yield Edit(words[at - 1].end, word.end, ",", 0.3)
         elif re.fullmatch(r"20\d\d", word.key) and after.is_content and after.label == "NP":

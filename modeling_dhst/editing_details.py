@@ -13,7 +13,9 @@ _PLURALS = frozenset("people police children men women staff they".split())
 _SINGULAR_ENDINGS = ("ss", "us", "is", "news")
 _AUXILIARIES = {"was": "is", "were": "are"}
 # These words keep their article: "for the first time", "$49 a barrel", "in a row".
-_KEEP_ARTICLE = word_set("first second third way row dozen day week month year")
+_KEEP_ARTICLE = word_set(
+    "first second third way row dozen day week month year north south east west internet season"
+)
 _UNCHANGED_PASTS = word_set("hit cut set put shut beat quit upset offset")
 
 
@@ -31,7 +33,12 @@ def _in_the_present(phrase: Words, vocabulary: Container[str]) -> Iterator[Edit]
         first = [word for word in phrase if word.chunk == subject[0].chunk]
         head = first[-1].key
         plural = head in _PLURALS or (head.endswith("s") and not head.endswith(_SINGULAR_ENDINGS))
-        plural &= not first[-1].text[0].isupper() or phrase[0].key == "the"  # "Jerome Betts"
+        plural &= (
+            not first[-1].text[0].isupper()
+            or phrase[0].key == "the"
+            or (not first[-1].start and head in vocabulary)
+        )  # "Jerome Betts"
+        plural |= phrase[0].key in ("dozens", "hundreds", "thousands")
         plural |= any(word.key == "and" for word in phrase[:at])
         yield Edit(verb.start, verb.end, present(verb.key, plural, vocabulary))
 
@@ -40,12 +47,12 @@ def _worded(tie: Tie, lede: str, vocabulary: Container[str]) -> str:
     """The phrase as a headline would have it, with fewer articles."""
     phrase, edits = tie.phrase, []
     for at, (word, after) in enumerate(pairwise(phrase)):
-        is_rate = word.key == "a" and at and phrase[at - 1].label in ("NP", "ADJP")
+        is_rate = word.key in ("a", "an") and at and phrase[at - 1].label in ("NP", "ADJP")
         is_needed = after.key in _KEEP_ARTICLE or is_rate or tie.kind == "apposition"
         if word.key in ARTICLES and not after.joined and not word.joined and not is_needed:
             edits.append(Edit(word.start, after.start))
     if tie.kind in ("clause", "colon") or (
-        tie.kind == "circumstance" and phrase[0].key in ("as", "while")
+        tie.kind in ("circumstance", "aside") and phrase[0].key in ("as", "while", "but")
     ):
         edits += _in_the_present(phrase, vocabulary)
     is_initial = tie.precedes_noun and lede[phrase[-1].end] == "."  # "Ana B." and "Gen."

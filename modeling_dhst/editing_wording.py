@@ -19,7 +19,11 @@ intl>international int'l>international dept>department dept.>department exec>exe
 execs>executives biz>business mgmt>management natl>national cbank>central_bank dems>Democrats
 s.korea>South_Korea n.korea>North_Korea s.africa>South_Africa jobless_rate>unemployment_rate
 q1>first-quarter q2>second-quarter q3>third-quarter q4>fourth-quarter 1q>first-quarter
-2q>second-quarter 3q>third-quarter 4q>fourth-quarter
+2q>second-quarter 3q>third-quarter 4q>fourth-quarter mulling>weighing oks>approves okays>approves
+nixes>rejects readies>prepares pct.>percent cos.>companies calif.>California fla.>Florida
+ariz.>Arizona colo.>Colorado conn.>Connecticut mich.>Michigan minn.>Minnesota okla.>Oklahoma
+tenn.>Tennessee wis.>Wisconsin n.j.>New_Jersey s._korea>South_Korea n._korea>North_Korea
+dies_at_age>dies_at dies_aged>dies_at
 """
 SHORTER = """
 united_states>US united_kingdom>UK united_nations>UN european_union>EU u.s.>US u.k.>UK u.n.>UN

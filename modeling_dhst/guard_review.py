@@ -24,6 +24,7 @@ from .text_stems import bases
 from .text_words import Alignment, Word, read_words
 
 _DANGLING = ARTICLES | {"and", "as", "of", "its", "their", "that", "with", ":", ",", "-"}
+_LONGEST = 100  # characters, for a headline that a detail has lengthened
 _SUBORDINATORS = frozenset({"as", "after", "before", "when", "while", "because"})
 
 
@@ -49,7 +50,9 @@ def _is_trivial(both: Alignment) -> Iterator[Fault]:
         [word.text.lower() for word in words if word.key[0].isalnum()]
         for words in (both.old, both.new)
     )
-    if new == old:
+    differ = [(a, b) for a, b in zip(old, new, strict=False) if a != b]
+    loses_an_s = len(old) == len(new) and [a.removesuffix("s") == b for a, b in differ] == [True]
+    if new == old or loses_an_s:
         yield Fault(Kind.UNCHANGED)
     elif {"say", "says", "finds"} & {*new} - {*old} and trailing_credit(both.old):
         return  # "…, sources say" spells out a wire's "-sources"
@@ -63,7 +66,7 @@ def _form_faults(both: Alignment) -> Iterator[Fault]:
     old, new = ([word.key for word in words] for words in (both.old, both.new))
     if new[-1] in _DANGLING:
         yield Fault(Kind.UNFINISHED)
-    if new[0] != old[0] and new[0] in ("and", "but", "or"):
+    if new[0] != old[0] and new[0] in ("and", "but", "or", "his", "her", "its", "their"):
         yield Fault(Kind.MID_SENTENCE)
     if _runs_clauses_together(both):
         yield Fault(Kind.RUN_ON)
@@ -81,8 +84,9 @@ def _runs_clauses_together(both: Alignment) -> bool:
     for at, word in enumerate(old[1:-1], 1):
         joins_nouns = old[at - 1].label == old[at + 1].label == "NP"
         if word.key in (",", ";") and joins_nouns and at + 1 in both.places:
-            verbs = ([w for w in side if w.label == "VP"] for side in (old[:at], old[at:]))
-            if new[both.places[at + 1] - 1].key == "and" and (word.key == ";" or all(verbs)):
+            before, after = (any(w.label == "VP" for w in side) for side in (old[:at], old[at:]))
+            is_clause = word.key == ";" or (before and (after or len(old) - at > 4))
+            if new[both.places[at + 1] - 1].key == "and" and is_clause:
                 return True
     return False
 
@@ -120,7 +124,9 @@ def _split_detail(
     for detail in sorted(details, key=lambda detail: (-len(detail.tie.span), -len(detail.rest))):
         rest = read_words(detail.rest, tagger)
         both = with_swaps(Alignment.of(old, rest))
-        if rest and is_in_place(detail, old, both):
+        said = {word.key for word in rest if word.is_content}  # "3Q" may now be spelt out
+        is_doubled = detail.tie.precedes_noun and detail.tie.phrase[-1].key in said
+        if rest and not is_doubled and is_in_place(detail, old, both):
             return both, detail
     return with_swaps(Alignment.of(old, new)), None
 
@@ -157,11 +163,14 @@ def review(
     if not detail and not shorten:
         faults += _is_trivial(Alignment.of(old, new))
     faults += [*_form_faults(whole), *grammar_faults(both, rules.vocabulary)]
+    if detail and len(rewrite) > _LONGEST:
+        faults.append(Fault(Kind.LENGTH, f"{_LONGEST} characters"))
     if rules.why_needs_reason:
         faults += _empty_promises(whole, lede)
-    found = features(whole, both, detail, shorten)
+    found = features(old, whole, both, detail, shorten)
     found["shortened_characters" if shorten else "characters"] = len(rewrite) / 50
     if detail:
+        found["over_60_characters"] = max(len(rewrite) - 60, 0) / 10
         found["over_70_characters"] = max(len(rewrite) - 70, 0) / 10
         found["over_85_characters"] = float(len(rewrite) > 85)
     return Review(_with_untied(faults, lede), found, dropped)

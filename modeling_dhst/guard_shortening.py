@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from .guard_attribution import trailing_credit
 from .guard_faults import Fault, Kind
@@ -152,9 +152,31 @@ def _scope_of_denials(both: Alignment) -> Iterator[int]:
                     yield place
 
 
+def _turns_of_the_story(both: Alignment, names: Collection[str]) -> Iterator[int]:
+    """Words without which what stays would tell another story.
+
+    As in "succeeds | in cooling prices", "nears Florida | before dissipating" and
+    "meets Phil Collins, | a candidate", who may have a famous namesake.
+    """
+    words = both.old
+    for at, (last, word, after) in enumerate(zip(words, words[1:], words[2:], strict=False), 1):
+        if at - 1 not in both.places and word.key != "before":
+            continue
+        is_deed = after.key.endswith("ing") and after.key not in names
+        completes = last.label == "VP" and word.key in PREPOSITIONS - CAUSES
+        if is_deed and (completes or word.key == "before"):
+            yield at + 1
+        name = [other for other in words[:at] if other.chunk == last.chunk]
+        is_bare = len(name) > 1 and all(other.key in names for other in name)
+        if word.key == "," and is_bare and _governor(words, at - 1) not in ("in", "at", "near"):
+            rest = takewhile(lambda i: words[i].label == "NP", range(at + 1, len(words)))
+            yield from [i for i in rest if words[i].key not in names][-1:]
+
+
 def shortening_faults(both: Alignment, names: Collection[str]) -> list[Fault]:
     words, phrases = both.old, _phrases(both.old)
     needed = {*_always_needed(words), *_scope_of_ranks(both), *_scope_of_denials(both)}
+    needed.update(_turns_of_the_story(both, names))
     needed.update(at for phrase in _needed_phrases(both, phrases) for at in phrase)
     moved = []
     for phrase in phrases:

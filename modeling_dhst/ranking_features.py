@@ -2,7 +2,17 @@
 
 from .guard_detail import Detail
 from .guard_shortening import dropped_places
-from .summary_events import among, telling
+from .summary_events import (
+    Words,
+    among,
+    first_subject,
+    is_main_verb,
+    is_named,
+    share_told,
+    telling,
+    verb_before,
+)
+from .summary_phrases import Tie, is_adjective, without_days
 from .text_lexicon import (
     ARTICLES,
     BE,
@@ -14,6 +24,7 @@ from .text_lexicon import (
     SAYING,
     SMALL_WORDS,
     TIMES,
+    TITLES,
 )
 from .text_swaps import WIRE_WORDS
 from .text_words import Alignment
@@ -39,6 +50,7 @@ def _wording(both: Alignment) -> dict[str, float]:
         "ends_on_verb": new[-1] != old[-1] and both.new[-1].label == "VP" and not credited,
         "opens_with_question_word": new[0] != old[0] and new[0] in QUESTION_WORDS,
         "plan_made_a_verb": "to" in lost and not {"will", *BE}.isdisjoint(added),
+        "plan_made_present": "to" in lost and not BE.isdisjoint(added),
         "comma_made_and": "," in lost and "and" in added,
         "lost_marks": not {";", ":"}.isdisjoint(lost) and not credited,
         "added_marks": not {":", "?"}.isdisjoint(added),
@@ -54,7 +66,48 @@ def _wording(both: Alignment) -> dict[str, float]:
     }
 
 
-def _detail(detail: Detail, both: Alignment) -> dict[str, float]:
+def _standing(tie: Tie, headline: Words) -> dict[str, float]:
+    """Where the phrase stood in the summary, and how much of that place the rewrite keeps."""
+    sentence, start, kind = tie.sentence, tie.span.start, tie.kind
+    before, verb = without_days(sentence[:start]), verb_before(sentence, start)
+    ours, is_inside = headline[: tie.place], 0 < tie.place < len(headline)
+    same_left = any(among(word, before[-1:]) for word in telling(ours[-1:]))
+    found: dict[str, float] = {
+        f"{kind}_keeps_its_left_word": same_left,
+        f"{kind}_share_told": share_told(headline, sentence),
+        f"{kind}_is_inside": is_inside,
+        f"{kind}_in_lesser_clause": bool(verb) and not is_main_verb(sentence, verb.start),
+    }
+    if tie.precedes_noun:
+        noun, last = headline[tie.place : tie.place + 2], tie.phrase[-1]
+        follows_noun = is_inside and ours[-1].label == "NP" and ours[-1].is_content
+        return found | {
+            f"{kind}_keeps_its_noun": noun[0].matches(sentence[tie.span.stop]),
+            f"{kind}_of_a_part": noun[-1].label == "NP" and not among(noun[-1], sentence),
+            f"{kind}_is_cut": bool(before) and before[-1].is_content and not same_left,
+            f"{kind}_follows_noun": follows_noun,
+            f"{kind}_is_adjective": is_adjective(last),
+            f"{kind}_is_adjective_after_noun": follows_noun and is_adjective(last),
+            f"{kind}_changes_sides": (noun[0] in first_subject(headline))
+            != any(word.chunk == last.chunk for word in first_subject(sentence)),
+            f"{kind}_has_role": any(w.key in TITLES or w.text.islower() for w in tie.phrase),
+            f"{kind}_has_owner": any(word.key == "'s" for word in tie.phrase),
+            f"{kind}_ends_on_capital": last.text[0].isupper(),
+            f"{kind}_has_hyphen": any(word.joined for word in tie.phrase),
+        }
+    last_phrase = [word for word in tie.phrase if word.chunk == tie.phrase[-1].chunk]
+    return found | {
+        "after_own_verb": any(among(sentence[at], headline) for at in verb[-1:]),
+        "verbs_before": min(len({word.chunk for word in before if word.label == "VP"}), 3) / 2,
+        "share_told_before": share_told(headline, before),
+        "ends_on_a_known_thing": last_phrase[0].key == "the" and last_phrase[-1].text.islower(),
+        "ends_on_a_bare_noun": len(telling(last_phrase)) == 1 and last_phrase[-1].text.islower(),
+        "stops_short": tie.span.stop + 2 < len(sentence)
+        and sentence[tie.span.stop].label in ("PP", "VP"),
+    }
+
+
+def _detail(detail: Detail, both: Alignment, source: Words) -> dict[str, float]:
     tie, headline = detail.tie, telling(both.old)
     phrase, words, event = tie.phrase, telling(tie.phrase), tie.event
     after = tie.sentence[tie.span.stop : tie.span.stop + 1]
@@ -63,7 +116,7 @@ def _detail(detail: Detail, both: Alignment) -> dict[str, float]:
     links = [word.key for word in phrase if word.key in PREPOSITIONS]
     opener = tie.link or (phrase[0].key if phrase[0].key in PREPOSITIONS | {"because"} else "other")
     has_amount = any(word.is_amount for word in phrase)
-    return {
+    return _standing(tie, source) | {
         "detail": 1,
         f"tie_{tie.kind}": 1,
         f"{tie.kind}_with_amount": has_amount,
@@ -79,7 +132,8 @@ def _detail(detail: Detail, both: Alignment) -> dict[str, float]:
         "detail_has_filler": any(word.key in FILLERS for word in words),
         "detail_has_date": any(word.key in MONTHS | TIMES for word in phrase),
         "detail_refers": any(word.key in _REFERRING for word in phrase),
-        "detail_says_it_again": any(among(word, headline) for word in words),
+        "detail_says_it_again": any(among(word, headline) for word in words)
+        or any(is_named(word, words) for word in headline if len(word.key) > 3),
         "detail_repeats_link": any(word.key in links for word in both.old),
         "detail_links": max(len(links) - 1, 0),
         "detail_is_fronted": detail.is_fronted,
@@ -123,12 +177,14 @@ def _shortening(whole: Alignment) -> dict[str, float]:
 
 
 def features(
-    whole: Alignment, core: Alignment, detail: Detail | None, shortened: bool
+    source: Words, whole: Alignment, core: Alignment, detail: Detail | None, shortened: bool
 ) -> dict[str, float]:
     """`core` is `whole` without the phrases that were left out. Neither has the detail."""
     wording = _wording(core)
     if detail:
-        found = _detail(detail, core) | {f"beside_detail_{k}": x for k, x in wording.items()}
+        found = _detail(detail, core, source) | {
+            f"beside_detail_{k}": x for k, x in wording.items()
+        }
     elif shortened:
         found = _shortening(whole) | {f"in_shortening_{k}": x for k, x in wording.items()}
     else:

@@ -38,7 +38,7 @@ def among(word: Word, words: Words) -> bool:
     return any(word.matches(other) or _groups(word.key) & _groups(other.key) for other in words)
 
 
-def _is_named(word: Word, words: Words) -> bool:
+def is_named(word: Word, words: Words) -> bool:
     """Like `among`, and also "Chinese" for "China" and a body's full name for its initials."""
     names = [other for other in words if other.text[0].isupper()]
     initials = "".join(other.key[0] for other in names)
@@ -57,7 +57,7 @@ def telling(words: Words) -> list[Word]:
 def share_told(headline: Words, sentence: Words) -> float:
     """The share of the headline's telling words that the sentence has."""
     words = telling(headline)
-    return sum(_is_named(word, sentence) for word in words) / max(len(words), 1)
+    return sum(is_named(word, sentence) for word in words) / max(len(words), 1)
 
 
 def _mended(word: Word, last: Word) -> Word:
@@ -145,7 +145,7 @@ def subject_of(sentence: Words, verb: int) -> list[Word]:
     return own
 
 
-def _is_main(sentence: Words, verb: int) -> bool:
+def is_main_verb(sentence: Words, verb: int) -> bool:
     """Whether no conjunction before this verb opens a lesser clause. "Said that" opens none."""
     for at, word in enumerate(sentence[:verb]):
         if word.key in _OPENS_A_CLAUSE and sentence[verb].clause <= word.clause:
@@ -228,19 +228,19 @@ def _event(headline: Words, sentence: Words, verb: range, at: int) -> Event | No
     ours = headline[max(says, default=0) : own_verb]
     stop = next((i for i, w in enumerate(ours) if i and w.key in PREPOSITIONS), len(ours))
     doers = telling([word for word in ours[:stop] if word.label != "VP"] or ours[:stop])
-    same_doer = any(_is_named(word, subject) for word in doers[-1:])
+    same_doer = any(is_named(word, subject) for word in doers[-1:])
     has_two = any(word.key in (",", "and") for word in ours)
-    if has_two and not all(_is_named(word, subject) for word in doers):
+    if has_two and not all(is_named(word, subject) for word in doers):
         return None  # the headline has two subjects, and the sentence one of them
-    rest = [w for w in doers + telling(headline[own_verb + 1 :]) if not _is_named(w, subject)]
-    found = sum(_is_named(word, predicate if not same else sentence[:at]) for word in rest)
-    is_main, share = _is_main(sentence, verb.start), share_told(headline, sentence[:at])
-    if same_doer or (doers and _is_named(doers[0], subject)):
+    rest = [w for w in doers + telling(headline[own_verb + 1 :]) if not is_named(w, subject)]
+    found = sum(is_named(word, predicate if not same else sentence[:at]) for word in rest)
+    is_main, share = is_main_verb(sentence, verb.start), share_told(headline, sentence[:at])
+    if same_doer or (doers and is_named(doers[0], subject)):
         is_exact = bool(same) or 0 < found >= _LEAST_SHARE * len(rest)
     else:
         is_exact = bool(same) and is_main and share >= _LEAST_SHARE and len(telling(headline)) > 2
     is_news = is_main and sentence[0].start == 0 and is_past(sentence[verb[-1]].key)
-    is_told = share > _LEAST_SHARE and any(_is_named(word, sentence[:at]) for word in doers[-1:])
+    is_told = share > _LEAST_SHARE and any(is_named(word, sentence[:at]) for word in doers[-1:])
     if not is_exact and not (is_news and (same_doer or is_told)):
         return None
     same_verb, is_nearest = is_exact and bool(same), verb == verb_before(sentence, at)

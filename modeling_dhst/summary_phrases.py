@@ -3,21 +3,17 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import pairwise
 
-from .summary_events import Event, Words, among, subject_of, telling, verb_before
+from .summary_events import Event, Words
 from .text_lexicon import (
     BANS,
     CAUSES,
-    CLAIMS,
     COMPANY_SUFFIXES,
-    HEDGES,
-    INFORMANTS,
+    FILLERS,
     MONTHS,
     NEGATIONS,
     PREPOSITIONS,
     RANKS,
-    SAYING,
     TIMES,
     TWO_PART_VERBS,
     WEEKDAYS,
@@ -30,23 +26,13 @@ _LOOSE = (
     "at least|more than|up to|less than|fewer than|as many as|as much as|close to|about|over|"
     "under|nearly|almost|around|roughly|approximately|some|estimated"
 ).split("|")
-# These refer to something that the headline does not have, or to the day of writing.
-_UNCLEAR = WEEKDAYS | frozenset(
-    "him them we us me our i my you your this these those last such other others another same "
-    "latest recent earlier here there both ago morning night tonight tomorrow overnight".split()
-)
-_DOUBTS = NEGATIONS | HEDGES | {"fail", "failed", "purportedly", "understood", "rumored"}
-_HEARSAY = INFORMANTS | {"newspaper", "report", "journal", "times", "tribune", "critic", "media"}
-_HEARSAY |= {"according", "person", "people", "estimate", "document"}
 _OPTIONAL = (CAUSES | PREPOSITIONS | {"when", "while", "ahead"}) - {"of", "into", "about"}
 _DAY_WORDS = WEEKDAYS | {"last", "this", "next", "late", "early", "earlier", "overnight", "tonight"}
-_NUMBERS = "two three four five six seven eight nine ten".split()
-_SPELT = {str(number): word for number, word in enumerate(_NUMBERS, 2)}
 _UNFINISHED = word_set("response need refusal failure bid effort attempt plans order move thanks")
 _UNFINISHED |= PREPOSITIONS | MONTHS | _DAY_WORDS | {"way"}
-_OPENS_A_CLAUSE = CAUSES | {"as", "when", "while"}
-_QUOTES = ('"', "'", "`")
-_MOST_WORDS, _STEM = 13, 7
+OPENS_A_CLAUSE = CAUSES | {"as", "when", "while"}
+_ADJECTIVE = re.compile(r"\w{3,}(?:ed|ing|al|ic|ive|ous|est|ful|ble|ent|ile|y|an|ish|ese|ern)")
+_MOST_WORDS = 13
 
 
 @dataclass(frozen=True)
@@ -71,7 +57,9 @@ class Tie:
     @property
     def may_open(self) -> bool:
         """Whether it means the same at the front of the headline."""
-        return self.kind in ("circumstance", "participle")
+        return self.kind in ("circumstance", "participle") or (
+            self.kind == "aside" and self.phrase[0].key in OPENS_A_CLAUSE
+        )
 
 
 def reads(sentence: Words, at: int, *phrases: str) -> bool:
@@ -111,58 +99,16 @@ def is_score(sentence: Words, at: int) -> bool:
     return is_pair and not any(word.is_number for word in sentence[:at][-2:])
 
 
+def is_adjective(word: Word) -> bool:
+    """A guess from its ending."""
+    return word.key in FILLERS or bool(_ADJECTIVE.fullmatch(word.key))
+
+
 def has_figure(words: Words) -> bool:
     return any(word.key in ("$", "£", "€", "percent", "cent", "euros", "dollars") for word in words)
 
 
-def is_new(tie: Tie, headline: Words) -> bool:
-    """Whether a phrase repeats nothing of the headline, and is clear without its summary."""
-    phrase, keys = tie.phrase, [word.key for word in headline]
-    opening = " ".join(word.key for word in phrase[:2])
-    if (tie.link.isalpha() and tie.link in keys) or re.fullmatch(r"in (19|20)\d\d", opening):
-        return False  # a second "with", or a year that may be long past
-    stems = {key[:_STEM] for key in keys if len(key) >= _STEM}  # "president" and "presidential"
-    if any(w.key[:_STEM] in stems or any(map(w.matches, headline)) for w in telling(phrase)):
-        return False
-    unclear = _UNCLEAR | {_SPELT.get(key, "") for key in keys}
-    dated = {one for one, other in pairwise(phrase) if other.key in ("year", "season")}
-    return all(word.key not in unclear or word.text == "US" or word in dated for word in phrase)
-
-
-def is_certain(tie: Tie, headline: Words) -> bool:
-    """Whether the sentence states the phrase as surely as the headline would, by the same voice."""
-    sentence, phrase = tie.sentence, tie.span
-    is_quoted = sum(word.key in _QUOTES for word in sentence[: phrase.start]) % 2
-    if is_quoted or any(sentence[i].key in _QUOTES for i in phrase):
-        return False
-    if tie.kind in ("description", "apposition", "name"):
-        return True  # who someone is does not depend on what is said of them
-    doubts = [
-        word
-        for word, after in pairwise(sentence[: phrase.start + 1])
-        if word.key in _DOUBTS and word.text not in ("May", "No") and not after.joined
-    ]
-    speakers = []
-    for at, word in enumerate(sentence):
-        if word.key == "according":
-            speakers.append(telling(sentence[at + 1 : at + 8]) or [word])
-        elif word.label != "VP" or at in phrase:
-            continue
-        elif word.is_form_of(CLAIMS) and (at < phrase.start or at + 2 >= len(sentence)):
-            doubts.append(word)
-        elif word.is_form_of(SAYING):
-            who = subject_of(sentence, verb_before(sentence, at + 1).start)
-            speakers.append([other for other in who if other.clause == word.clause] or who)
-    if not all(any(map(word.matches, headline)) for word in doubts):
-        return False
-    strangers = [who for who in speakers if not any(among(word, headline) for word in who)]
-    if any(word.key in ("say", "says") for word in headline):
-        return len(strangers) < len(speakers)  # or it would put words into the speaker's mouth
-    has_credit = any(word.is_form_of(_HEARSAY) for word in headline)
-    return has_credit or not any(word.is_form_of(_HEARSAY) for who in strangers for word in who)
-
-
-def _needs_the_rest(phrase: Words) -> bool:
+def needs_the_rest(phrase: Words) -> bool:
     """As "its first rise | in four years" and "putting jobs | at risk" do."""
     return any(
         (word.key in RANKS | NEGATIONS | {"between", "that"} and word.key != "least")
@@ -201,10 +147,10 @@ def _pauses(sentence: Words, span: range, may_be_clause: bool) -> bool:
     awaits_verb = may_be_clause and not has_verb
     awaits_verb |= any(word.key == "and" and word.label == "O" for word in phrase)
     later = [word.key for word in rest if word.clause == after.clause and word.label == "VP"]
-    if awaits_verb and later[:1] not in ([], ["to"]) and after.key not in _OPENS_A_CLAUSE:
+    if awaits_verb and later[:1] not in ([], ["to"]) and after.key not in OPENS_A_CLAUSE:
         return False
     is_cut_off = sentence[-1].key != "." and len(rest) < 4 and after.key not in CAUSES
-    return not is_cut_off and (not _needs_the_rest(phrase) or (is_dated and not has_verb))
+    return not is_cut_off and (not needs_the_rest(phrase) or (is_dated and not has_verb))
 
 
 def ends(sentence: Words, start: int, verbs: range = range(1)) -> Iterator[int]:

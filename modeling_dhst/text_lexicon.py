@@ -89,6 +89,12 @@ TITLES = word_set(
 )
 # Verbs that are unfinished with an object alone: "putting jobs" needs its "at risk".
 TWO_PART_VERBS = word_set("put leave make call bring keep give move send take turn order force")
+# Verbs with a claim on the preposition after their object: "blames heaters | for fires".
+CLAIMS_A_LINK = word_set(
+    "accuse convict acquit clear strip rob blame spend invest put tell warn ask urge order allow "
+    "force prevent stop keep bar ban protect save replace compare charge turn give send hand spurn "
+    "expect want help enable leave"
+)
 COMPANY_SUFFIXES = word_set("inc corp co ltd plc")
 GRAVE = word_set(
     "die dead deadly kill murder fatal fatality suicide massacre manslaughter homicide rape abuse "

@@ -1,5 +1,6 @@
 """The stemmer: which words are forms of the same word."""
 
+import re
 from collections.abc import Container
 from functools import cache
 
@@ -61,6 +62,8 @@ def present(past: str, plural: bool, vocabulary: Container[str]) -> str:
     """A past verb in the present tense. One that has no known base form stays as it is."""
     guesses = [past[:-3] + "y"] if past.endswith("ied") else [past[:-1], past[:-2], past[:-3]]
     guesses = guesses if past.endswith("ed") else [past]  # "hit" and "cut" do not change
+    if re.search(r"([bgmnpt])\1ed$", past):  # "topped"
+        guesses.reverse()
     known = (base for base in guesses if base in vocabulary and base in bases(past))
     if not (base := _BASE_OF.get(past) or next(known, "")):
         return past

@@ -6,13 +6,13 @@
 # Only as verbs: "downs" is "beats", but "down" need not be.
 VERBS = """
 acquire > buy; purchase > buy; divest > sell; mull > consider, weigh; ink > sign;
-nix > reject, scrap; axe > cut, scrap; ax > cut, scrap; up > raise; okay > approve;
+nix > reject, scrap; axe > cut, scrap; ax > cut, scrap; up > raise; okay > approve; ok > approve;
 slam > criticize, criticise; rap > criticize, criticise; blast > criticize, criticise;
 hail > praise; quiz > question; spur > drive, prompt; post > report; debut > launch;
 ready > prepare; prep > prepare; shutter > close; leverage > use; down > beat; best > beat;
 defeat > beat; exit > leave; bar > ban; seen > expected; sees > expects, forecasts; request > seek;
 conclude > end; permit > allow, let; call for > urge, seek; call on > urge; establish > set up;
-continue > go on; withdraw > pull
+continue > go on; withdraw > pull; probe > investigate
 """
 NOUNS = """
 row > dispute; spat > dispute; blaze > fire; twister > tornado; suit > lawsuit; net > profit;
@@ -20,10 +20,10 @@ crude > oil; hoops > basketball; accord > deal, agreement; company > firm; corpo
 """
 EVERYDAY = """
 acquisition > purchase, takeover; hike > raise, rise, increase; slash > cut; pare > cut, trim;
-greenlight > approve; probe > investigate; laud > praise; tout > promote; vow > promise, pledge;
+greenlight > approve; laud > praise; tout > promote; vow > promise, pledge;
 nab > catch, arrest; oust > remove; woo > court; vie > compete; unveil > reveal, introduce;
 roll out > launch; halt > stop; cease > stop; commence > start, begin; terminate > end;
-utilize > use; utilise > use; quit > leave; wed > marry; slay > kill; slain > killed; curb > limit;
+utilize > use; utilise > use; wed > marry; slay > kill; slain > killed; curb > limit;
 stymie > block; quash > overturn; bolster > strengthen; ramp up > increase; bilk > cheat;
 flay > criticize; decry > condemn; chide > scold; rebuff > reject; spurn > reject; scuttle > scrap;
 foil > thwart; garner > win, get; pact > deal, agreement; woe > trouble, problem;
@@ -50,7 +50,10 @@ db = database; intro = introduction; sq = square; km = kilometres; km = kilomete
 us = united states; uk = united kingdom; un = united nations; eu = european union;
 uae = united arab emirates; nz = new zealand; la = los angeles; ny = new york; nyc = new york city;
 s.korea = south korea; n.korea = north korea; s.africa = south africa; calif = california;
-fla = florida; mideast = middle east; hk = hong kong; uni > university; mfg = manufacturing;
+fla = florida; ariz > arizona; colo > colorado; conn > connecticut; mich > michigan;
+minn > minnesota; okla > oklahoma; tenn > tennessee; wis > wisconsin; nj > new jersey;
+s korea > south korea; n korea > north korea; cos > companies; mideast = middle east;
+hk = hong kong; uni > university; mfg = manufacturing;
 svcs = services; hq = headquarters; aussie = australian; jan = january; feb = february;
 aug = august; sept = september; oct = october; nov = november; dec = december; 2 = two; 3 = three;
 4 = four; 5 = five; 6 = six; 7 = seven; 8 = eight; 9 = nine; 10 = ten; 12 = twelve; 1st = first;
@@ -93,11 +96,14 @@ gap deficit; outlook forecast; job position worker employee; deal agreement pact
 truce ceasefire; summit conference meeting; effect impact; attack strike raid assault;
 probe inquiry investigation; suit lawsuit; takeover acquisition purchase buyout; plan proposal;
 talk negotiation; flaw hole vulnerability bug; vote election poll; chief boss head;
-troop soldier force; fire blaze wildfire; plane aircraft jet; win victory
+troop soldier force; fire blaze wildfire; plane aircraft jet; win victory; tech technology;
+web internet online; uk british; global world; output production;
+q1 1q q2 2q q3 3q q4 4q quarter quarterly
 """
 # Swapping one of these helps a reader. Most other swaps change little.
 WIRE_WORDS = frozenset(
     "mulls mull inks ups lauds shutters nixes nabs nab nabbed axes axe ax woes temblor solons govt "
     "gov't yr qtr intl int'l natl dept mgmt biz cbank dems execs exec seen sees net q1 q2 q3 q4 "
-    "fy jv calif fla hk mfg svcs bilks flays decries ouster prexy confab bourse telco ire".split()
+    "fy jv calif fla hk mfg svcs bilks flays decries ouster prexy confab bourse telco ire mulling "
+    "oks okays readies ariz colo conn mich minn okla tenn wis nj cos touts ousts".split()
 )

@@ -1,173 +1,294 @@
-"""Details that the summary puts right before or after one of the headline's nouns."""
+"""Details that the summary puts right before or after one of the headline's nouns.
+
+The phrase keeps that neighbour in the rewrite. Whether it is worth having is left to the ranker.
+"""
 
 from collections.abc import Iterator
 
-from .summary_events import Event, Words, among, first_subject, same_event, share_told, verb_before
-from .summary_phrases import Tie, chunk_start, ends, has_figure, qualified, reads, without_days
+from .summary_events import (
+    Event,
+    Words,
+    among,
+    first_subject,
+    is_main_verb,
+    same_event,
+    share_told,
+    telling,
+    verb_before,
+)
+from .summary_phrases import (
+    Tie,
+    chunk_start,
+    ends,
+    has_figure,
+    is_adjective,
+    needs_the_rest,
+    qualified,
+    reads,
+    without_days,
+)
 from .text_lexicon import (
     ARTICLES,
+    CAUSES,
+    CLAIMS_A_LINK,
     COMPANY_SUFFIXES,
+    MONTHS,
     NEGATIONS,
     PREPOSITIONS,
     QUALIFIERS,
     SAYING,
+    TIMES,
     TITLES,
     word_set,
 )
+from .text_stems import is_past
 from .text_words import Word
 
-# The preposition after one of these nouns belongs to the noun, whatever the verb.
-_COMPLEMENTS = {
-    "with": word_set("deal agreement contract pact talk alliance merger partnership"),
-    "over": word_set("win victory suit lawsuit dispute row talk protest strike"),
-    "against": word_set("suit lawsuit case charge protest match game"),
-    "on": word_set("effect impact ban talk report attack tax limit curb"),
-    "into": word_set("probe inquiry investigation"),
-    "to": word_set("deal agreement contract plan bid tool law bill"),
-}
 # With one of these, a name is another place or person.
 _OTHERS = word_set(
     "north south east west northern southern eastern western central wife husband brother sister "
     "son daughter father mother alleged"
 )
-_PLACES = word_set("in at on near aboard outside across during")
-_CLAIMS_A_LINK = word_set("accuse convict acquit clear strip rob blame spend invest put tell warn")
-_LEAST_SHARE = 0.5  # of the headline's words, for a sentence to be about the same things
-_TRADES = ("maker", "ist", "retailer", "insurer", "lender", "broker", "carrier", "publisher")
+_LINKS = (PREPOSITIONS - CAUSES - {"as"}) | {"aboard", "outside", "across", "off"}
 _UNITS = word_set("million billion percent cent bn euro euros dollar dollars pound pounds yen")
+_CROWDS = word_set("dozens scores hundreds thousands millions")
+_HONOURS = word_set("champion seed seeded ranked winner medallist medalist number old time")
+_OWNERS = word_set("his her")
+_LEAST_SHARE = 0.3  # of the headline's words, for a sentence to be about the same things
 
 
 def _is_verb(word: Word, sentence: Words) -> bool:
     """Whether a word of the headline is a verb. The chunker often takes those for nouns."""
+    if any(word.key == other.key and other.label == "NP" for other in sentence):
+        return False
     return word.label == "VP" or among(word, [other for other in sentence if other.label == "VP"])
 
 
-def _name_at(sentence: Words, at: int) -> list[Word]:
-    """The capitalised words from `at` to the end of their noun phrase, or none if it has others."""
-    rest = without_days([word for word in sentence[at:] if word.chunk == sentence[at].chunk])
-    return rest if all(word.text[0].isupper() for word in rest) else []
+def _are_nouns(words: Words, sentence: Words) -> bool:
+    return any(w.is_content and w.label == "NP" and not _is_verb(w, sentence) for w in words)
+
+
+def _is_name(words: Words) -> bool:
+    return all(word.text[0].isupper() for word in words)
+
+
+def _rest_of_phrase(sentence: Words, at: int) -> list[Word]:
+    return without_days([word for word in sentence[at:] if word.chunk == sentence[at].chunk])
+
+
+def _own_noun(headline: Words, sentence: Words, noun: Word) -> int | None:
+    """Where the headline has this noun of the sentence, unless the sentence has had it before."""
+    places = [at for at, word in enumerate(headline) if word.key == noun.key]
+    places = places or [
+        at for at, word in enumerate(headline) if word.label == "NP" and among(word, [noun])
+    ]
+    is_once = len(places) == 1 and not among(noun, sentence[: sentence.index(noun)])
+    if not is_once or not noun.is_content or noun.label not in ("NP", "ADJP"):
+        return None
+    is_told = _is_name([noun]) or share_told(headline, sentence) >= _LEAST_SHARE
+    return places[0] if is_told and noun.key not in TIMES | MONTHS else None
+
+
+def _phrase_start(headline: Words, sentence: Words, own: int) -> int:
+    while own and (headline[own].joined or _are_nouns(headline[own - 1 : own], sentence)):
+        own -= 1
+    return own
 
 
 def _apposition(headline: Words, sentence: Words, at: int) -> Iterator[Tie]:
-    """As in "Orbis Systems, | a maker of software, | said", for the headline's Orbis."""
+    """As in "Orbis Systems, | a software maker, | said", for the headline's Orbis.
+
+    It follows the name between commas. A single noun phrase may go before the name.
+    """
     start = chunk_start(sentence, at - 1)
     name = [word for word in sentence[start:at] if word.key not in COMPANY_SUFFIXES]
-    if not name or not name[-1].text[0].isupper() or reads(sentence, start - 1, *PREPOSITIONS):
+    own = [i for i, word in enumerate(headline) if any(word.key == other.key for other in name)]
+    is_governed = reads(sentence, start - 1, "of", "in", "at", "for", "from", "near", "with")
+    if not own or is_governed or not _is_name(name[-1:]) or own[-1] - own[0] >= len(name):
         return
-    for place, word in enumerate(headline, 1):
-        is_subject = place < min(len(headline), 4) and _is_verb(headline[place], sentence)
-        is_subject = is_subject and name[-1] in first_subject(sentence)
-        is_whole = all(among(other, name) for other in headline[:place])
-        if (is_subject and is_whole) or (place == len(headline) and word.key == name[-1].key):
-            stops = (stop for stop in ends(sentence, at + 1) if sentence[stop].key in ",.")
-            yield from (Tie("apposition", sentence, range(at + 1, s), place, ",") for s in stops)
+    first, place = own[0], own[-1] + 1
+    is_whole = first == _phrase_start(headline, sentence, first)
+    is_whole &= _stands_alone(headline, first, sentence, name) and not reads(headline, place, "'s")
+    is_whole &= not _are_nouns(headline[place:][:1], sentence)  # "Orbis | sales"
+    for stop in ends(sentence, at + 1) if is_whole else ():
+        phrase = sentence[at + 1 : stop]
+        if sentence[stop].key not in ",." or not (phrase[-1].text.islower() or len(phrase) > 3):
+            continue
+        yield Tie("apposition", sentence, range(at + 1, stop), place, ",")
+        if all(word.label == "NP" for word in phrase):
+            opening = at + 1 + (phrase[0].key in ARTICLES)
+            for span in _endings(sentence, opening, stop):
+                yield Tie("description", sentence, span, first)
 
 
-def _place_after(headline: Words, before: Words, sentence: Words) -> int:
-    """The place after the headline's word for the noun that ends `before`; 0 if there is none."""
-    noun = before[-1]
-    places = [at for at, w in enumerate(headline, 1) if w.label == noun.label and among(w, [noun])]
-    is_ambiguous = len(places) != 1 or sum(word.matches(noun) for word in sentence) > 1
-    own = (word for word in before if word.chunk == noun.chunk and not among(word, headline))
-    is_another = any(word.key in QUALIFIERS - {"new"} for word in own)  # "its former chief"
-    is_noun = noun.is_content and noun.label in ("NP", "ADJP")
-    return places[0] if is_noun and not is_ambiguous and not is_another else 0
+def _hangs_on(headline: Words, sentence: Words, at: int) -> tuple[str, range] | None:
+    """The kind of phrase that begins here after a noun, and how many verb groups it may have."""
+    word, verb = sentence[at], [sentence[i] for i in verb_before(sentence, at)]
+    is_own_verb = any(among(other, headline) for other in verb[-1:])
+    if not is_own_verb and any(other.is_form_of(CLAIMS_A_LINK) for other in verb):
+        return None
+    if word.key in ("that", "who"):
+        return None if any(w.is_form_of(SAYING) for w in verb) else ("relative", range(1, 3))
+    if word.key == "to" and word.label == "VP":
+        return None if _is_name([sentence[at - 1]]) else ("aim", range(1, 3))
+    if word.key in _LINKS:
+        # "Cut jobs | by 5%" and "fined a firm | for lying" say something of the summary's verb.
+        is_the_verbs = has_figure(sentence[at : at + 4]) or reads(sentence, at + 1, "*ing")
+        is_the_verbs |= word.key == "by"
+        return None if is_the_verbs and word.key != "of" else ("complement", range(1 + bool(verb)))
+    is_participle = word.label == "VP" and (is_past(word.key) or word.key.endswith("ing"))
+    # After a subject, the verb is the sentence's own: "said that | Fen closed".
+    is_governed = sentence[chunk_start(sentence, at - 1) - 1].label == "PP"
+    is_object = verb and (is_governed or not verb[-1].is_form_of(SAYING))
+    is_object = is_object and is_main_verb(sentence, at) and not verb[-1].key.endswith("ing")
+    return ("attribute", range(1, 3)) if is_participle and is_object else None
 
 
 def after_a_noun(headline: Words, sentence: Words, at: int, event: Event | None) -> Iterator[Tie]:
-    """As in "deal | with Fen" and "its founder | Ana Urrutia"."""
+    """As in "deal | with Fen", "engineer | kidnapped in Kunar" and "its founder | Ana Urrutia"."""
     word, before = sentence[at], without_days(sentence[:at])
-    if word.key == "," and reads(sentence, at + 1, *ARTICLES, *TITLES, "head", "maker", "owner"):
+    opens = reads(sentence, at + 1, *ARTICLES, *TITLES, "head", "maker", "owner", "one", "former")
+    if word.key == "," and (opens or reads(sentence, at + 2, "'s")):
         yield from _apposition(headline, sentence, at)
-    if not before or not (place := _place_after(headline, before, sentence)):
+    if not before or (own := _own_noun(headline, sentence, before[-1])) is None:
         return
-    noun, is_last = before[-1], place == len(headline)
-    is_subject = not is_last and _is_verb(headline[place], sentence)
-    is_same = bool(event and event.is_exact) or share_told(headline, sentence) >= _LEAST_SHARE
-    if word.chunk == noun.chunk and noun.text == headline[place - 1].key:
-        span = range(at, at + len(_name_at(sentence, at)))
+    noun, place, rest = before[-1], own + 1, headline[own + 1 :]
+    theirs = [other for other in before if other.chunk == noun.chunk]
+    is_another = any(w.key in QUALIFIERS - {"new"} and not among(w, headline) for w in theirs)
+    is_subject = bool(rest) and _is_verb(rest[0], sentence)
+    is_open = not rest or rest[0].key in PREPOSITIONS - {"of", word.key} | {","}
+    if is_another or not (is_open or is_subject):
+        return
+    is_place = word.key == "in" and _is_name(sentence[at + 1 : at + 2])
+    if is_subject and noun not in first_subject(sentence) and not is_place:
+        return
+    if word.chunk == noun.chunk:
+        span = range(at, at + len(name := _rest_of_phrase(sentence, at)))
         is_whole = span.stop < len(sentence) and not reads(sentence, span.stop, "'s", "of", "and")
-        fits = (is_last and is_same) or (is_subject and noun in first_subject(sentence))
-        if span and is_whole and fits:
+        if name and _is_name(name) and is_whole and (noun.text.islower() or noun.key in TITLES):
             yield Tie("name", sentence, span, place)
-    # A verb such as "accuse" or "blame" has a claim on the preposition after its object.
-    verb = [sentence[i] for i in verb_before(sentence, at)]
-    is_claimed = any(w.is_form_of(_CLAIMS_A_LINK) and not among(w, headline) for w in verb)
-    if not is_same or is_claimed or any(other.key in NEGATIONS for other in headline):
         return
-    is_clause = word.key == "that" and not any(other.is_form_of(SAYING) for other in verb)
-    is_bound = noun.is_form_of(_COMPLEMENTS.get(word.key, frozenset()))
-    is_bound |= is_clause or word.key in ("of", "between")
-    is_placed = word.key in _PLACES and all(among(other, headline) for other in verb[-1:])
-    is_inside = not is_last and word.key == "of" and headline[place].key in PREPOSITIONS
-    is_inside |= is_subject and is_placed and not verb  # "a judge | in Dallas | ruled"
-    if is_inside or (is_last and (is_bound or is_placed)):
-        for stop in ends(sentence, at, range(is_clause, 1 + 2 * is_bound)):
-            kind = "complement" if is_bound else "place"
-            yield Tie(kind, sentence, range(at, stop), place, "", event)
+    # "Fen shares" are not "shares of Orbis", and "cuts 15 jobs" is not "12 jobs in Leeds".
+    ours = headline[_phrase_start(headline, sentence, own) : own]
+    unmet = [other for other in ours if not among(other, before)]
+    is_another = any(w.is_amount or (word.key == "of" and among(w, sentence)) for w in unmet)
+    is_denied = any(other.key in NEGATIONS for other in headline)
+    if not is_another and not is_denied and (pattern := _hangs_on(headline, sentence, at)):
+        for stop in ends(sentence, at, range(1) if is_subject and word.key == "in" else pattern[1]):
+            yield Tie(pattern[0], sentence, range(at, stop), place, "", event)
 
 
-def _modifiers(sentence: Words, at: int) -> range:
-    """The words of a noun phrase before index `at`; none if they are only a part of a modifier."""
-    opening = chunk_start(sentence, at)
-    start = opening + (sentence[opening].key in (*ARTICLES, "its", "his", "her", "their"))
-    if any(word.is_amount for word in sentence[start : min(start + 3, at)]):
-        start = qualified(sentence, start)
-    is_a_part = reads(sentence, min(start, opening) - 1, "'s", "of", "and", "to", "as", "$")
-    is_a_part |= any(word.key in ("'s", "and", "or") for word in sentence[start:at])
-    is_a_part |= sentence[at].is_amount and not reads(sentence, start, "at least")
-    return range(at if is_a_part else start, at)
+def _modifiers_start(headline: Words, sentence: Words, at: int) -> int:
+    """Where the modifiers before index `at` begin, after any that the headline has already."""
+    start = at
+    while start and not among(word := sentence[start - 1], headline):
+        is_bound = sentence[start].joined or "'s" in (word.key, sentence[start].key)
+        is_modifier = word.is_content and word.key not in TIMES | _OWNERS
+        is_same_phrase = word.chunk == sentence[start].chunk
+        is_same_phrase |= word.label == "NP" and word.text.islower()  # "number | one Ana Ito"
+        is_same_phrase |= _is_name([word, sentence[start]]) and word.key not in PREPOSITIONS
+        if not is_bound and not (is_modifier and is_same_phrase):
+            break
+        start -= 1
+    if reads(sentence, start - 2, *(f"{crowd} of" for crowd in _CROWDS)):
+        return start - 4 if reads(sentence, start - 4, "tens of", "hundreds of") else start - 2
+    is_counted = any(word.is_amount for word in sentence[start : min(start + 3, at)])
+    return qualified(sentence, start) if is_counted else start
 
 
-def _phrases_ending_in(headline: Words, noun: Words, sentence: Words) -> Iterator[tuple[int, int]]:
-    """For each noun phrase of the headline that ends in `noun`, where it and `noun` begin."""
+def _modifiers(headline: Words, sentence: Words, at: int) -> Iterator[range]:
+    """The modifiers before index `at`, whole or without their first words."""
+    start = _modifiers_start(headline, sentence, at)
+    # In "the mayor of Lima Ana Ito", Lima belongs to the mayor.
+    is_a_part = start > 1 and reads(sentence, start - 1, "of", "from", "for", "and")
+    is_a_part = is_a_part and _is_name([sentence[i] for i in (start - 2, start, at)])
+    if start == at or is_a_part or sentence[start].joined or sentence[start].key == "'s":
+        return
+    if reads(sentence, start - 1, "$", "to", "and") and sentence[start].is_amount:
+        return  # the end of a sum or of a range
+    yield from _endings(sentence, start, at)
 
-    def is_noun(words: Words) -> bool:
-        return any(word.label == "NP" and not _is_verb(word, sentence) for word in words)
 
-    for place, word in enumerate(headline):
-        stop, first = place + len(noun), place
-        is_there = [w.key for w in headline[place:stop]] == [w.key for w in noun]
-        if not is_there or word.joined or is_noun(headline[stop : stop + 1]):
-            continue
-        while first and headline[first - 1].is_content and is_noun(headline[first - 1 : first]):
-            first -= 1
-        if not any(other.is_amount for other in headline[first:place]):
-            yield first, place
+def _endings(sentence: Words, start: int, at: int) -> Iterator[range]:
+    """These words, and each of their endings that means no more than they do."""
+    yield range(start, at)
+    for inner in range(start + 1, at):
+        last, word = sentence[inner - 1], sentence[inner]
+        if last.key in QUALIFIERS | NEGATIONS | _CROWDS or last.is_amount or word.is_amount:
+            return
+        rest = sentence[inner:at]
+        # "Leeds | striker" and "troubled | lender", but not "chief | executive"
+        is_apart = last.key == "'s" or last.joined or is_adjective(last)
+        is_apart |= _is_name([last]) and last.start > 0
+        is_apart &= not _is_name([last, word]) or last.key.endswith("ed")
+        is_apart &= not needs_the_rest(rest)  # "Peru's | largest bank"
+        is_bare = len(rest) == 1 and word.key not in TITLES  # "giant", or a first name
+        if is_apart and word.is_content and not word.joined and not is_bare:
+            yield range(inner, at)
+
+
+def _stands_alone(headline: Words, own: int, sentence: Words, name: Words) -> bool:
+    """Whether the headline's name is neither one of a pair nor a modifier ("near Ito HQ")."""
+    stop = next((at for at in range(own, len(headline)) if not among(headline[at], name)), 0)
+    is_paired = reads(headline, own - 1, "and", ".") or (stop and reads(headline, stop, "and"))
+    is_paired = is_paired or (not own and reads(headline, stop, ","))
+    after = [
+        w for w in telling(headline[stop:][:1]) if stop and not w.key.endswith(("s", "ed", "ing"))
+    ]
+    is_object = own > 0 and headline[own - 1].label == "VP"
+    return not is_paired and not (after and (is_object or _are_nouns(after, sentence)))
 
 
 def before_a_noun(headline: Words, sentence: Words, at: int) -> Iterator[Tie]:
     """As in "4,000 | heaters" and "chipmaker | Norvane"."""
-    word, span = sentence[at], _modifiers(sentence, at)
-    added = sentence[span.start : at]
-    noun = without_days([other for other in sentence[at:] if other.chunk == word.chunk])
-    if not span or word.label != "NP" or not noun or not all(w.is_content for w in noun):
+    word, noun = sentence[at], _rest_of_phrase(sentence, at)
+    own = _own_noun(headline, sentence, word)
+    if own is None or not noun or _is_of_an_amount(word) or headline[own].joined:
         return
-    is_counted = any(other.is_amount for other in added[:4])
-    is_ranked = is_counted and noun[-1].text[0].isupper() and not has_figure(added)  # "No. 3 Ana"
-    if is_ranked or sum(other.key == noun[-1].key for other in sentence) > 1:
-        return
-    is_subject = noun[-1] in first_subject(sentence)
-    is_name = bool(_name_at(sentence, at)) and not is_counted
-    is_name &= all(other.key not in _OTHERS for other in added)
-    if is_name and is_subject and added[-1].text.islower() and headline[0].key == word.key:
-        noun = [other for other in noun if among(other, headline[: len(noun)])]  # "Fen" Foods
-    # A first name alone tells a reader nothing. "Golfer Ana" has its capital as it comes first.
-    is_idle = is_name and all(w.text.istitle() and w.key not in TITLES for w in added)
-    is_idle &= span.start > 0 or (len(added) == 1 and not added[0].key.endswith(_TRADES))
-    for first, place in _phrases_ending_in(headline, noun, sentence):
-        verb = next((i for i in range(at, len(sentence)) if sentence[i].label == "VP"), 0)
-        event = same_event(headline, sentence, verb + 2 if is_subject else at + len(noun))
-        is_same = bool(event and (event.same_verb or has_figure(added)))
-        if not is_name and not (is_same and is_subject == (first == 0)):
+    is_name, first = _is_name(noun), _phrase_start(headline, sentence, own)
+    is_same = is_name and word.key == headline[own].key
+    if not is_same and (is_name or not among(noun[-1], headline[own : own + len(noun) + 1])):
+        return  # in the summary it only describes another noun
+    if not is_name and sum(noun[-1].matches(other) for other in sentence) > 1:
+        return  # "auto sales" are not the "retail sales" that follow
+    for span in _modifiers(headline, sentence, at):
+        added = sentence[span.start : span.stop]
+        keys = {other.key for other in added if not other.joined}
+        if keys & {"and", "or", *TIMES} or (is_name and keys & _OTHERS):
             continue
-        is_owned = reads(headline, first - 1, "'s")
-        if first == place and not is_idle and not (is_name and is_owned):
-            yield Tie("description" if is_name else "modifier", sentence, span, place)
-        if is_counted and not is_subject and not is_owned:  # "4,000 | gas | heaters"
-            last = max(i for i in span if _is_of_an_amount(sentence[i]))
-            yield Tie("modifier", sentence, range(span.start, last + 1), first, "", event)
+        is_honour = any(other.key in _HONOURS for other in added)  # "two-time champion"
+        if not is_honour and any(_is_of_an_amount(w) and not w.joined for w in added[:4]):
+            yield from () if is_name else _amounts(headline, own, sentence, span)
+        elif is_name:
+            fits = added[0].text.islower() or not reads(headline, own - 1, "'s")  # "Peru's | Ito"
+            if first == own and fits and _stands_alone(headline, own, sentence, noun):
+                yield Tie("description", sentence, span, own)
+        elif keys.isdisjoint(QUALIFIERS | NEGATIONS):
+            is_between = own and span.start and among(headline[own - 1], [sentence[span.start - 1]])
+            if reads(headline, own + 1, "of") and not is_adjective(added[-1]):
+                continue  # "plane | maker" beside "maker of trains"
+            for place in sorted({own, own if is_between or own - first > 2 else first}):
+                yield Tie("modifier", sentence, span, place)
+
+
+def _amounts(headline: Words, own: int, sentence: Words, span: range) -> Iterator[Tie]:
+    """Modifiers that count the noun. It must play the same part in the same event."""
+    noun, first = _rest_of_phrase(sentence, span.stop), _phrase_start(headline, sentence, own)
+    is_subject = noun[-1] in first_subject(sentence)
+    verb = next((i for i in range(span.stop, len(sentence)) if sentence[i].label == "VP"), 0)
+    event = same_event(headline, sentence, verb + 2 if is_subject else span.stop + len(noun))
+    is_told = bool(event and (event.same_verb or has_figure([sentence[i] for i in span])))
+    is_told |= share_told(headline, sentence) > 1 - _LEAST_SHARE
+    is_free = not reads(headline, first - 1, "'s") and not any(w.is_amount for w in headline)
+    if not is_told or not is_free or is_subject != (first == 0):
+        return
+    if first == own:
+        yield Tie("modifier", sentence, span, own, "", event)
+    if not is_subject:  # "4,000 | gas | heaters"
+        last = max(i for i in span if _is_of_an_amount(sentence[i]) or sentence[i].joined)
+        stop = last + 1 + (sentence[last].key in _CROWDS)
+        yield Tie("modifier", sentence, range(span.start, stop), first, "", event)
 
 
 def _is_of_an_amount(word: Word) -> bool:
-    return word.is_amount or word.joined or word.key in _UNITS
+    return word.is_amount or word.key in _UNITS | _CROWDS

@@ -27,4 +27,4 @@ model:
   attention_dropout: 0.0
   activation_dropout: 0.0
   candidates: 4
-  min_score: 1.0  # on the scale of the ranker, which `make starters` fits afterwards
+  min_score: -0.5  # on the scale of the ranker, which `make starters` fits afterwards

@@ -54,6 +54,8 @@ def test_a_swap_from_the_table_passes(source, rewrite):
         ("Govt mulls tax hike", "Government raises tax", Kind.DROPS),
         ("Firm eyes teen", "Firm considers teen", Kind.DROPS),
         ("Agency loses Mars probe", "Agency loses Mars inquiry", Kind.DROPS),
+        ("Stars align for comet probe", "Stars align for comet investigation", Kind.DROPS),
+        ("Keeper killed by his lions", "His lions kill keeper", Kind.MID_SENTENCE),
         ("Thief breaks into bank", "Thief breaks a bank", Kind.DROPS),
         ("Storm hits coastal towns", "Storm hits a coastal town", Kind.NUMBER),
     ],
@@ -158,12 +160,20 @@ def test_a_shortening_says_what_it_dropped(rewrite, dropped):
         ("Study finds link between smog, dementia", "Study finds link between smog"),
         ("Bomb kills reporter, at least five others", "Bomb kills reporter"),
         ("Peru records no new cases this week", "Peru records no cases this week"),
+        ("Peru succeeds in cooling prices", "Peru succeeds"),
+        ("Storm nears Florida before dissipating", "Storm nears Florida"),
         ("North Korea tests missile at sea", "Korea tests missile"),
         ("Bank to cut jobs in Leeds - sources", "Bank to cut jobs in Leeds"),
     ],
 )
 def test_a_shortening_keeps_what_the_sense_depends_on(source, rewrite):
     assert kinds(source, rewrite, shorten=True) & {Kind.DROPS, Kind.PARTS}
+
+
+def test_a_shortening_leaves_no_name_that_a_namesake_could_claim():
+    source, names = "Paper interviews Phil Collins, a party's nominee", {"phil", "collins"}
+    found = review(source, "Paper interviews Phil Collins", names, shorten=True)
+    assert Kind.DROPS in {fault.kind for fault in found.faults}
 
 
 def test_branches_take_the_closest_runner_up_first_and_repeat_no_draft():

@@ -20,7 +20,13 @@ Telvia cuts jobs | Telvia, the largest phone company, cut jobs. | Telvia, the la
 Mariners beat Rangers | Ocampo led the Mariners to a 7-5 victory over the Rangers. | Mariners beat Rangers 7-5
 Ferry sinks | At least 74 people drowned when a ferry sank in a storm. | At least 74 people drown as ferry sinks
 Pacers' Greer suspended | The NBA suspended Marcus Greer for 30 games. | Pacers' Greer suspended for 30 games
-Ion Vasile dies | Ion Vasile, a former president, died aged 88 in Bucharest. | Ion Vasile dies aged 88
+Ito keeps title | Scotland's Helio Ito defended his featherweight title on Monday. | Ito keeps featherweight title
+Ito rejects talks | Peru's President Helio Ito will not meet the rebels. | Peru's President Helio Ito rejects talks
+Telvia cuts jobs | Telvia, a phone company, is shedding staff. | Phone company Telvia cuts jobs
+Navy to lease submarine | The navy will rent a submarine for exercises in the Baltic. | Navy to lease submarine for exercises
+Greer doubtful for Sunday | Greer is doubtful for Sunday's game because of a shin injury. | Greer doubtful for Sunday because of shin injury
+Fen founder steps down | Fen boss Ana Urrutia has decided to step down. | Fen founder Ana Urrutia steps down
+Spurs 107, Kings 89 | Devin Ito scored 30 points, helping the Spurs beat the Kings. | Spurs 107, Kings 89: Devin Ito scores 30 points
 """  # noqa: E501
 # Each summary has the last words, but about another subject, verb, object, time or voice.
 UNTIED = """
@@ -50,6 +56,11 @@ Police shoot man as protests continue | For the first time in weeks, police shot
 Fen buys mill | Fen bought a mill for $4 million, a newspaper reported. | million
 Fen says it seeks talks | Fen seeks talks with Orbis, an envoy said. | Orbis
 Fen buys mill | Fen bought a mill "for $4 million in cash," its rival joked. | million
+Senate passes road bill | The Senate passed a $300 billion measure on Monday. | 300
+Fen to cut jobs | Fen will cut between 500 and 800 jobs. | 800
+Fen falls again - analyst | Fen fell 9 percent after an analyst said it was weak. | percent
+Fen pleads guilty | Fen pleaded guilty and agreed to testify against Orbis. | Orbis
+Turkish court frees writer | Turkey's court freed a writer on Monday. | Turkey
 Fen opens talks | Fen opened talks on a merger in line with its push for | push
 """
 
@@ -72,6 +83,23 @@ def test_a_tied_phrase_goes_to_its_place(headline, summary, wanted):
 def test_a_phrase_about_something_else_is_not_taken(headline, summary, word):
     assert word in summary
     assert [text for text in passing(headline, summary) if word.lower() in text] == []
+
+
+@pytest.mark.parametrize(
+    ("headline", "summary", "wrong"),
+    [
+        ("Fen cuts jobs", "Fen, Peru's largest bank, cut jobs.", "Largest bank Fen cuts jobs"),
+        ("Ito quits", "Green Party President Ana Ito quit.", "President Ana Ito quits"),
+        ("Ito quits", "Former mayor Ana Ito quit the race.", "Mayor Ana Ito quits"),
+        (
+            "Cuba frees poets",
+            "Cuba freed poets to mend ties with Peru.",
+            "Cuba frees poets with Peru",
+        ),
+    ],
+)
+def test_a_phrase_keeps_the_words_that_narrow_it(headline, summary, wrong):
+    assert PROCESSOR.review(headline, wrong, summary).faults
 
 
 @given(st.sampled_from(rows(TIED) + rows(UNTIED)), st.integers(0, 80), st.integers(0, 12))

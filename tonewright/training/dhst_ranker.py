@@ -30,6 +30,8 @@ Rated = list[tuple[dict[str, float], float]]  # one story's candidates: features
 USABLE, PREFERRED = 2, 3
 _SOURCE: tuple[dict[str, float], float] = ({}, 1.5)  # it beats any rewrite that is not usable
 _FOLDS = 5
+# Real stories are harder than rated ones, so a rewrite that adds or drops a fact must win by more.
+_MARGINS = dict.fromkeys(("detail", "on_request_detail", "shortened"), 1.0)
 _STORED = ("text", "written_by", "log_probs")
 
 
@@ -74,7 +76,8 @@ def fit(stories: Sequence[Rated]) -> dict[str, float]:
     inputs, wins = np.array(differences), np.repeat([1, 0], len(differences))
     model = LogisticRegression(C=0.5, fit_intercept=False, max_iter=1000)
     model.fit(np.concatenate([inputs, -inputs]), wins, sample_weight=weights * 2)
-    return dict(zip(vectorizer.feature_names_, model.coef_[0].round(2).tolist(), strict=True))
+    learned = zip(vectorizer.feature_names_, model.coef_[0].tolist(), strict=True)
+    return {name: round(weight - _MARGINS.get(name, 0), 2) for name, weight in learned}
 
 
 def cross_validated(stories: Sequence[Rated], floor: float) -> dict[str, float]:
