@@ -148,5 +148,7 @@ def on_the_verb(headline: Words, sentence: Words, at: int, event: Event) -> Iter
             yield replace(tie, kind="object")
         elif is_link and adjoins and (same_object or not has_object or word.key != "by"):
             yield replace(tie, kind="figure" if is_figure else "setting", place=len(headline))
+        elif is_link and same_doer and not theirs and not our_end and word.key != "by":
+            yield replace(tie, kind="setting")  # "dies | in his sleep | at 90"
         elif is_figure and has_object and reads(sentence, at, "for $", "in a deal"):
             yield replace(tie, place=len(headline))

@@ -26,6 +26,7 @@ Telvia cuts jobs | Telvia, a phone company, is shedding staff. | Phone company T
 Navy to lease submarine | The navy will rent a submarine for exercises in the Baltic. | Navy to lease submarine for exercises
 Greer doubtful for Sunday | Greer is doubtful for Sunday's game because of a shin injury. | Greer doubtful for Sunday because of shin injury
 Fen founder steps down | Fen boss Ana Urrutia has decided to step down. | Fen founder Ana Urrutia steps down
+Ion Vasile dies at 88 | Ion Vasile died in his sleep on Monday. | Ion Vasile dies in his sleep at 88
 Spurs 107, Kings 89 | Devin Ito scored 30 points, helping the Spurs beat the Kings. | Spurs 107, Kings 89: Devin Ito scores 30 points
 """  # noqa: E501
 # Each summary has the last words, but about another subject, verb, object, time or voice.
