@@ -9,7 +9,7 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 
-from .guard_attribution import credit_faults, leading_credit, trailing_credit
+from .guard_attribution import credit_faults, label_faults, leading_credit, trailing_credit
 from .guard_faults import Fault, Kind
 from .guard_roles import is_future, made_active, role_faults
 from .text_lexicon import (
@@ -23,6 +23,7 @@ from .text_lexicon import (
     POSSIBLE,
     QUESTION_WORDS,
     SAYING,
+    WEEKDAYS,
 )
 from .text_stems import bases
 from .text_words import Alignment, Word
@@ -191,8 +192,18 @@ def _mood(both: Alignment) -> Iterator[Fault]:
         yield Fault(Kind.LIST)
     if old[0] in QUESTION_WORDS and old[0] not in new:
         yield Fault(Kind.DROPS, both.old[0].text)
-    instructs = ("how", "to") in pairwise(old) or old[0].endswith("ing")  # "Configuring X"
-    if ("how", "to") in pairwise(new) and not instructs:
+
+
+def instruction_faults(both: Alignment, summary: Sequence[Word]) -> Iterator[Fault]:
+    """An added "How to" needs a title that names a task, such as "Configuring a router".
+
+    A figure of speech ("Taking it slowly") names none, nor does the title of a day's news.
+    """
+    old, new = ([word.key for word in words] for words in (both.old, both.new))
+    is_task = old[0].endswith("ing") and old[1:2] != ["it"]
+    is_news = any(word.key in WEEKDAYS - {"today"} or word.key == "said" for word in summary)
+    is_added = ("how", "to") in pairwise(new) and ("how", "to") not in pairwise(old)
+    if is_added and (is_news or not is_task):
         yield Fault(Kind.INSTRUCTIONS)
 
 
@@ -227,4 +238,4 @@ def fact_faults(
         *role_faults(both),
         *_mood(both),
     ]
-    return [*faults, *credit_faults(both)]
+    return [*faults, *credit_faults(both), *label_faults(both)]

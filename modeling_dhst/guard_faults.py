@@ -19,6 +19,8 @@ class Kind(Enum):
     QUOTATION = "changes the quotation"
     EMPTY = "has no words"
     CREDIT = "no longer credits"
+    LABEL = "makes a label part of the story"
+    SPEAKER = "makes a speaker of"
     ROLES = "changes who does what"
     TENSE = "changes the time of"
     FORECAST = "turns a fact into a forecast"

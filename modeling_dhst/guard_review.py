@@ -9,9 +9,9 @@ from collections.abc import Collection, Container, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from .guard_attribution import trailing_credit
+from .guard_attribution import speaker_faults, trailing_credit
 from .guard_detail import Detail, find_details, is_in_place
-from .guard_facts import fact_faults, quotation_faults
+from .guard_facts import fact_faults, instruction_faults, quotation_faults
 from .guard_faults import Fault, Kind
 from .guard_grammar import grammar_faults
 from .guard_shortening import dropped_phrases, shortening_faults, without_dropped
@@ -110,7 +110,7 @@ def _empty_promises(both: Alignment, summary: Sequence[Word]) -> Iterator[Fault]
     story = [*old, *(word.key for word in summary)]
     told = {*story, *("using" for a, b in pairwise(story) if a == "by" and b.endswith("ing"))}
     for word, signs in (("why", REASONS), ("how", WAYS)):
-        instructs = ("how", "to") in pairwise(new)  # `fact_faults` judges that
+        instructs = ("how", "to") in pairwise(new)  # `instruction_faults` judges that
         if word in new and word not in old and told.isdisjoint(signs) and not instructs:
             yield Fault(Kind.PROMISE, word)
 
@@ -159,6 +159,7 @@ def review(
     if not both.old or not both.new:
         return Review([Fault(Kind.EMPTY)], {}, [])
     faults += fact_faults(both, names, rules.frame_words)
+    faults += [*speaker_faults(both, lede), *instruction_faults(both, lede)]
     faults += quotation_faults(source, rewrite, summary, shorten)
     if not detail and not shorten:
         faults += _is_trivial(Alignment.of(old, new))

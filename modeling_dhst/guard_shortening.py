@@ -27,6 +27,7 @@ from .text_lexicon import (
 from .text_words import Alignment, Word, without
 
 _PASSES = word_set("surpass exceed top pass")
+_LIMITS = word_set("some certain select selected few only partly partially request")
 
 
 def _phrases(words: Sequence[Word]) -> list[list[int]]:
@@ -152,6 +153,32 @@ def _scope_of_denials(both: Alignment) -> Iterator[int]:
                     yield place
 
 
+def _limits(both: Alignment) -> Iterator[int]:
+    """Words that confine a kept clause to some cases, as in "waives fees | for some clients"."""
+    for at, word in enumerate(both.old):
+        earlier = [i for i in range(at) if both.old[i].clause == word.clause]
+        in_a_cause = any(both.old[i].key in CAUSES | {"as"} for i in earlier)
+        if word.key in _LIMITS and not in_a_cause and any(i in both.places for i in earlier):
+            yield at
+
+
+def _narrowing_names(
+    both: Alignment, phrases: list[list[int]], names: Collection[str]
+) -> Iterator[int]:
+    """The names without which a noun would stand for its whole kind: "Alpine | glaciers shrink".
+
+    That is so for a plural, and for the subject of a headline that has no other name left.
+    """
+    spellings = ({word.key, *word.text.lower().split()} for word in both.old)  # swaps included
+    named = {at for at, keys in enumerate(spellings) if not keys.isdisjoint(names)}
+    for phrase in phrases:
+        kept = [at for at in phrase if at in both.places]
+        if kept and named.isdisjoint(kept):
+            is_plural = re.fullmatch(r"\w+[^su]s", both.old[kept[-1]].key)
+            if is_plural or (phrase is phrases[0] and named.isdisjoint(both.places)):
+                yield from named.intersection(phrase)
+
+
 def _turns_of_the_story(both: Alignment, names: Collection[str]) -> Iterator[int]:
     """Words without which what stays would tell another story.
 
@@ -176,7 +203,8 @@ def _turns_of_the_story(both: Alignment, names: Collection[str]) -> Iterator[int
 def shortening_faults(both: Alignment, names: Collection[str]) -> list[Fault]:
     words, phrases = both.old, _phrases(both.old)
     needed = {*_always_needed(words), *_scope_of_ranks(both), *_scope_of_denials(both)}
-    needed.update(_turns_of_the_story(both, names))
+    needed.update(_turns_of_the_story(both, names), _limits(both))
+    needed.update(_narrowing_names(both, phrases, names))
     needed.update(at for phrase in _needed_phrases(both, phrases) for at in phrase)
     moved = []
     for phrase in phrases:

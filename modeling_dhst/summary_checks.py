@@ -16,6 +16,7 @@ _UNCLEAR = WEEKDAYS | frozenset(
     "all some several many each".split()
 )
 _DOUBTS = NEGATIONS | HEDGES | {"fail", "failed", "purportedly", "understood", "rumored"}
+_SEEMING = frozenset({"seem", "seemingly", "appear", "look"})
 _HEARSAY = INFORMANTS | {"newspaper", "report", "journal", "times", "tribune", "critic", "media"}
 _HEARSAY |= {"according", "person", "people", "estimate", "document"}
 _NUMBERS = "two three four five six seven eight nine ten".split()
@@ -75,6 +76,13 @@ def _speakers(sentence: Words, phrase: range) -> Iterator[Words]:
             yield [other for other in who if other.clause == word.clause] or who
 
 
+def _only_seems(sentence: Words, at: int) -> bool:
+    """As in "seems", "appears to" and "looks set", but not "appears in court"."""
+    word, links = sentence[at], ("to", "that", "set", "like", "as if", "poised", "ready", "headed")
+    is_linked = word.key.startswith("seem") or reads(sentence, at + 1, *links)
+    return word.is_form_of(_SEEMING) and is_linked
+
+
 def is_certain(tie: Tie, headline: Words) -> bool:
     """Whether the sentence states the phrase as surely as the headline would, by the same voice."""
     sentence, phrase = tie.sentence, tie.span
@@ -91,6 +99,7 @@ def is_certain(tie: Tie, headline: Words) -> bool:
         for word, after in pairwise(sentence[: phrase.start + 1])
         if word.key in _DOUBTS and word.text not in ("May", "No") and not after.joined
     ]
+    doubts += [sentence[at] for at in range(phrase.stop) if _only_seems(sentence, at)]
     claims = (*sentence[: phrase.start], *sentence[max(phrase.stop, len(sentence) - 2) :])
     doubts += [word for word in claims if word.label == "VP" and word.is_form_of(CLAIMS)]
     speakers = list(_speakers(sentence, phrase))

@@ -3,6 +3,7 @@
 The phrase keeps that neighbour in the rewrite. Whether it is worth having is left to the ranker.
 """
 
+import re
 from collections.abc import Iterator
 
 from .summary_events import (
@@ -54,6 +55,9 @@ _UNITS = word_set("million billion percent cent bn euro euros dollar dollars pou
 _CROWDS = word_set("dozens scores hundreds thousands millions")
 _HONOURS = word_set("champion seed seeded ranked winner medallist medalist number old time")
 _OWNERS = word_set("his her")
+# In "the rebels Peru has jailed", a plural is not the name's role. A team's role may be plural.
+_PLURAL = re.compile(r"[a-z]+[^sui]s|people|(?:wo)?men|(?!Orleans)\w{3,}(?:ans|qis|elis|anis)")
+_TEAMS = word_set("champions holders leaders hosts giants rivals winners favourites favorites")
 _LEAST_SHARE = 0.3  # of the headline's words, for a sentence to be about the same things
 
 
@@ -261,6 +265,7 @@ def before_a_noun(headline: Words, sentence: Words, at: int) -> Iterator[Tie]:
             yield from () if is_name else _amounts(headline, own, sentence, span)
         elif is_name:
             fits = added[0].text.islower() or not reads(headline, own - 1, "'s")  # "Peru's | Ito"
+            fits &= not _PLURAL.fullmatch(added[-1].text) or added[-1].key in _TEAMS
             if first == own and fits and _stands_alone(headline, own, sentence, noun):
                 yield Tie("description", sentence, span, own)
         elif keys.isdisjoint(QUALIFIERS | NEGATIONS):
