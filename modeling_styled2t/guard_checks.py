@@ -21,6 +21,7 @@ _AND_MORE = re.compile(r" (?:and|or) (?:even )?(?:above|below|beyond|more|less|u
 _NONSENSE = re.compile(
     r"(?i)\b([a-z]{2,}) \1\b(?!-)|(?<!\.)\.\.(?!\.)|\.{4}|,[,.]|\.[^\s\w.,;:'’\"”)]"
     r"|\b(?:the|an|our|its)(?:[.,!]| (?:and|is|of)\b(?!-))|\band[.!]|\ba one\b"
+    r"|\bavailable\b[^.]*\bavailable\b|\bscented with an? scent\b"
     r"|(?-i:(?:^|(?<=[.!?] ))[B-HJ-Z](?= [a-z]))"
 )
 _MADE_BY = re.compile(r"(?i)\b(?:made|designed|cut) by $")  # a vendor may only sell it
@@ -28,6 +29,7 @@ _LEAD_INS = {  # without which a value of these attributes would mean something 
     "made in": re.compile(r"(?i)\b(?:made\b[^.;:]* in|from) (?:the )?$"),
     "for": re.compile(r"(?i)\b(?:for|suits?|suited to|and|or) $"),
 }
+_LABEL_AFTER = re.compile(r" (finish|fit|scent|flavour)\b")
 _EXACT = ("weight", "contents", "capacity", "power")  # "from 35 g" would make a range of one
 _SUBJECTS = frozenset({NAME, "title", KIND, NOUN, SHORT_NAME})
 _BLANK = re.compile(r"(?: is| of|:)? [.,](?!\S)")
@@ -95,6 +97,9 @@ def _altered_values(text: str, pairs: Sequence[Pair], spans: Spans) -> Iterator[
         lead_in = _LEAD_INS.get(pair[0])
         if lead_in and not (lead_in.search(text, 0, span[0]) or text[span[1] :][:2] == "'s"):
             yield Fault(FaultKind.UNATTACHED, pair, span)
+        label = _LABEL_AFTER.match(rest, span[1])
+        if label and label[1] in dict(pairs) and pair[0] != label[1]:  # "steel finish"
+            yield Fault(FaultKind.MISATTACHED, pair, span, label[1])
         if more := _AND_MORE.match(rest, span[1]):
             yield Fault(FaultKind.STRETCHED, pair, more.span(), more[0].strip())
     for pair in pairs:

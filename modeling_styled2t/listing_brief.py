@@ -73,7 +73,8 @@ def standard_brief(
     brand = next((fact.pair[1] for fact in facts if fact.pair[0] == BRAND), "")
     name = None if title is None else name_in_prose(pairs[title][1], noun, brand)
     items = [Item((NAME, name), title, required=True)] if name else []
-    if noun and not (name and (in_title or occurrences(name, noun))):
+    clashes = name and noun and is_plural(name) and not is_plural(noun)  # "the Boards are a sign"
+    if noun and not (name and (in_title or clashes or occurrences(name, noun))):
         items.append(Item((KIND, book.in_own_terms(noun)), required=True))
     types = [Item((KIND, v), at, required=True) for at, (n, v) in enumerate(pairs) if is_kind(n)]
     if (

@@ -40,7 +40,9 @@ def with_unit(pair: Pair) -> Pair:
 
 def _label(attribute: str, values: int) -> str:
     name = spoken_name(attribute, ()).rstrip("?:")
-    name = re.sub(r"^(?:custom|standardized) product ", "", name)
+    name = re.sub(
+        r"^(?:custom|standardized) product |(?<=color|olour) name$|(?<=size) name$", "", name
+    )
     name += "s" * (values > 1 and name in _PLURALS)
     return name[0].upper() + name[1:] if name[:2].islower() else name
 
@@ -61,7 +63,7 @@ def details_of(pairs: Sequence[Pair], keep_order: bool = False, english: bool = 
     details: list[Pair] = []
     for name in groups if keep_order else sorted(groups, key=_place):
         attribute, values = groups[name]
-        if name == BULLET:
+        if name in (BULLET, "bullet point", "bullet points"):
             details += [("", v[0].upper() + v[1:] if v[:2].islower() else v) for v in values]
         else:
             separator = "; " if any(", " in value for value in values) else ", "

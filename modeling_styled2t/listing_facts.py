@@ -59,7 +59,7 @@ _QUALIFIERS = frozenset(
 )
 _LINKS = frozenset("at on in with for to by of and".split())
 _PLAIN_CHARACTERS = re.compile(r"[\w%®™&'’ -]+")
-_CODE = re.compile(r"\d{4}|_|[^\W\d]\d|^\d+$")
+_CODE = re.compile(r"\d{4}|_|[^\W\d]\d|^\d+$|\d-\d+°?[CF]\b")
 _MEASURE = re.compile(r"\d+(?:[.,]\d+)?(?: ?[^\W\d_]+\.?){1,2}|\d+(?:[.,]\d+)?[\"″]")
 _COUNT = re.compile(r"(?i)(?:count|ct|pcs|ounce|pound)$")
 _VOLUME = re.compile(r"(?i)(?<![a-z])(?:[mc]?l|litres?|liters?|oz|qt|quarts?|cups?|gal\w*)\.?$")

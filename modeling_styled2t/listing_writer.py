@@ -12,16 +12,16 @@ from .guard_faults import Fault, FaultKind
 from .guard_vocabulary import AllowedWords
 from .listing_attributes import INDEPENDENT, standard_name
 from .listing_brief import Brief, Item, simpler_briefs
-from .listing_details import details_of, listing_text, running_text
+from .listing_details import BULLET, details_of, listing_text, running_text
 from .listing_facts import is_qualified
-from .listing_names import without_full_stop
+from .listing_names import rest_of_title, without_full_stop
 from .phrasebook import key_of
 from .ranking_model import Ranker, features
 from .text_mentions import mentions, occurrences
 from .text_pairs import Pair, attribute_name, flag_of, is_kind, is_maker, is_title
 from .text_sentences import closed, sentences
 
-_FIRST_ROUND = 2  # candidates. The rest are written only if the ranker finds neither good.
+_SIMPLER_TRIES = 2  # candidates of each simpler brief
 _TRIMMED = 2.0  # what a candidate loses in score when a faulty sentence is cut from it
 # A name that holds one of these states it: nobody needs "Colour: Red" under the Red Mug.
 _STATED_BY_NAME = ("brand", "colour", "material", "scent", "flavour", "contents")
@@ -72,8 +72,18 @@ class Listing:
     standing: tuple[str, ...] = ()
 
     def details(self, job: Job) -> list[Pair]:
-        facts = details_of([job.pairs[at] for at in self.listed], job.keep_order, job.english)
+        facts = details_of(
+            [self._listed(job, at) for at in self.listed], job.keep_order, job.english
+        )
         return [*facts, *(("", sentence) for sentence in self.standing)]
+
+    def _listed(self, job: Job, at: int) -> Pair:
+        """Of a title that the paragraph has begun, only the rest is listed, as a bullet."""
+        name = next((item.pair[1] for item in self.stated if item.index == at), None)
+        if name and is_title(job.pairs[at][0]):
+            rest = rest_of_title(job.pairs[at][1], name, _said(job, self.stated))
+            return (BULLET, rest) if rest else job.pairs[at]
+        return job.pairs[at]
 
     def text(self, job: Job) -> str:
         join = listing_text if job.layout == "listing" else running_text
@@ -102,6 +112,13 @@ def _stated(text: str, planned: Brief) -> Brief:
     ]
 
 
+def _said(job: Job, stated: Brief) -> set[str]:
+    """The words of the name and of the other facts. A title of keywords need not repeat them."""
+    names = [item.pair[1] for item in stated if item.names_product]
+    others = [" ".join(pair) for pair in job.pairs if not is_title(pair[0])]
+    return {*key_of(" ".join([*names, *others])), *_JOINING_WORDS}
+
+
 def _unstated(job: Job, stated: Brief) -> list[int]:
     """The pairs for the details. An attribute that is stated in part is listed whole."""
     names = [item.pair[1] for item in stated if item.names_product]
@@ -112,9 +129,7 @@ def _unstated(job: Job, stated: Brief) -> list[int]:
         if by_name and any(occurrences(name, without_full_stop(value)) for name in names):
             done.add(at)
     attributes = [attribute_name(attribute) for attribute, _ in job.pairs]
-    # A title of keywords is not listed if the name and the other facts hold each of its words.
-    others = [" ".join(pair) for pair in job.pairs if not is_title(pair[0])]
-    said = {*key_of(" ".join([*names, *others])), *_JOINING_WORDS} if names else set()
+    said = _said(job, stated) if names else set()
     done |= {at for at, (n, v) in enumerate(job.pairs) if is_title(n) and said >= set(key_of(v))}
     partial = {name for at, name in enumerate(attributes) if at not in done} - INDEPENDENT
     return [at for at, name in enumerate(attributes) if at not in done or name in partial]
@@ -187,9 +202,12 @@ def write_listings(job: Job) -> Generator[list[Request], list[Draft], list[Listi
     """The distinct listings, the best first. There is always one, if only of details."""
     found: dict[str, Listing] = {}
     most = max(job.candidates, 2 * job.wanted - 1) if job.guard or job.wanted > 1 else 1
-    first, asked = min(most, _FIRST_ROUND * job.wanted), 0
-    rounds = [(job.brief, first), (job.brief, most - first)]
-    rounds += [(brief, first) for brief in simpler_briefs(job.brief) if job.guard]
+    # More candidates are written only while the ranker finds too few good.
+    first, asked = min(most, 2 * job.wanted - 1), 0
+    second = min(most - first, job.wanted)
+    rounds = [(job.brief, first), (job.brief, second), (job.brief, most - first - second)]
+    tries = min(most, _SIMPLER_TRIES * job.wanted)
+    rounds += [(brief, tries) for brief in simpler_briefs(job.brief) if job.guard]
     for brief, count in rounds:
         fitting = list(filter(_fits, found.values()))
         good = [listing for listing in fitting if listing.score >= job.ranker.good]

@@ -114,6 +114,7 @@ class Phrasebook:
     def __init__(self, rows: Iterable[Row] = ()) -> None:
         self.rows: list[Row] = []
         self.uses: dict[Key, list[Entry]] = {}
+        self.nouns: set[str] = set()  # the last words of the kinds' names
         self.points: dict[Key, list[Entry]] = {}
         self.benefits: dict[Key, list[Entry]] = {}
         self.cues: dict[Key, list[Entry]] = {}
@@ -145,6 +146,7 @@ class Phrasebook:
                 subject = row.subject or wording.lower()
                 marks = key.startswith("?"), not key.startswith("!")
                 entry = Entry(row.entry, families, wording, subject, phrases, source, *marks)
+                self.nouns.update(key_of(wording)[-1:] if table is self.uses else ())
                 old = table.get(key_of(wording), [])
                 table[key_of(wording)] = [*old, entry] if source == BUILT_IN else [entry, *old]
 

@@ -14,7 +14,7 @@ from .text_pairs import Pair, is_kind, is_maker, is_title
 _LONGEST_KEY = 5  # words
 _TECHNICAL = 4  # attributes with numbers that the model does not know
 _SHORT_TITLE = 8  # words
-_OPAQUE_TITLE = 3  # words; a longer title that lacks the type's noun may name something else
+_OPAQUE_TITLE = 4  # words; a longer title that lacks the type's noun may name something else
 _CLOTHING = frozenset("tops dresses bottoms outerwear underwear sleepwear swimwear socks".split())
 _EATEN = ("food", "drinks")
 _SOLD_IN_PAIRS = frozenset({"footwear", "socks", "earring", "glove", "mitten", "cufflink"})
@@ -153,6 +153,10 @@ def _is_unusual(kind: Kind, words: Key, book: Phrasebook) -> bool:
     )
 
 
+def _is_among(family: str, families: set[str]) -> bool:
+    return family in families or (family in _CLOTHING and not families.isdisjoint(_CLOTHING))
+
+
 def _is_purpose(title: str, noun: str) -> bool:
     """Whether the noun stands only after "for", as in "Filter Papers for Coffee"."""
     return key_of(noun)[-1] not in key_of(re.split(r"(?i) for ", title)[0])
@@ -167,14 +171,18 @@ def find_kind(pairs: Sequence[Pair], book: Phrasebook) -> Kind | None:
     if kind := _sure(entries, evidence or _hinted_families(pairs, words, book)):
         agree = not by_type or by_type.family == kind.family
         agree |= {kind.family, by_type and by_type.family} <= _CLOTHING
+        # Even a type with several senses rules out the others: "Jacob's Ladder" under Beef.
+        senses = _families([entry for value in types for entry in _head(value, book)])
+        agree &= bool(evidence) or not senses or _is_among(kind.family, senses)
         if not agree or (kind.family not in evidence and _needs_evidence(kind, pairs)):
             return None
         kind = replace(kind, in_title=True)
     elif by_type and by_type.entry and not entries:
         named = key_of(by_type.entry.wording)[-1] in words
         # Food and drink go by the names of varieties. A "Tent Peg" under Tents is no tent.
-        is_short = sum(word.isalpha() for word in words) <= _OPAQUE_TITLE
-        opaque = (is_short or by_type.family in _EATEN) and not named
+        own = [word for word in key_of(_SEGMENT.split(title)[0]) if word.isalpha()]
+        is_name = len(own) <= _OPAQUE_TITLE and not book.nouns.intersection(own[-1:])
+        opaque = (is_name or by_type.family in _EATEN) and not named
         is_long = len(words) > _SHORT_TITLE or has_quantity(title)
         keywords = named and is_long and not _is_purpose(title, by_type.entry.wording)
         kind = by_type if opaque or keywords else Kind(by_type.family)

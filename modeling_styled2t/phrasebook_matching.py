@@ -16,6 +16,7 @@ from .text_pairs import (
     USE,
     Pair,
     attribute_name,
+    flag_of,
     is_maker,
     is_title,
     is_undecided,
@@ -29,6 +30,11 @@ _IMITATING = frozenset(
 _COVERING = _IMITATING | frozenset(key_of("plated plating oxidised oxidized"))
 _ROUTINE = re.compile(
     r"(?i)care|wash|size|price|warranty|sold (?:as|in|by)|caffeine|organic|vegan|on sale|gift wrap"
+)
+# A product that lacks one of these is still used as others of its kind are.
+_EXTRA = re.compile(
+    r"(?:dimm|recycl|personali[sz]|customi[sz]|engrav|tax|return)\w*|handmade|new|sale|featured"
+    r"|.*\b(?:recommend\w*|collection|free|fabric)"
 )
 _HARMLESS_QUALIFIER = re.compile(
     r"(?i)\b(?:approx\w*|about|around|circa|up to|max\w*|min(?:imum)?|from)\b\.?(?=[^.;]{0,20}\d)"
@@ -119,6 +125,7 @@ def _is_taken_back(pairs: Sequence[Pair]) -> bool:
         f"{attribute_name(name)} {value}"
         for name, value in pairs
         if not (is_title(name) or is_maker(name) or _ROUTINE.search(name) or is_undecided(value))
+        if not (flag_of((name, value)) is False and _EXTRA.fullmatch(attribute_name(name)))
     )
     return is_qualified(_HARMLESS_QUALIFIER.sub(" ", others)) or not _COVERING.isdisjoint(
         key_of(others)
@@ -138,7 +145,9 @@ def _entries(
             entries = list(_benefit_entries(value, kind.family, book))
             if _is_wholly_known(value, entries):
                 yield from [(entry, fact) for entry in entries if _is_about(entry, fact)][:1]
-    yield from ((entry, None) for entry in _in_title(pairs, kind, book))
+    # The rarer word says more, as the sapphire of a gold ring does. Common ones have more wordings.
+    in_title = sorted(_in_title(pairs, kind, book), key=lambda entry: len(entry.phrases))
+    yield from ((entry, None) for entry in in_title)
     has_own_point = any(fact.pair[0] == SELLING_POINT for fact in facts)
     if kind.entry and not has_own_point and (point := book.point_of(kind.entry, kind.family)):
         yield point, None
@@ -176,10 +185,11 @@ def find_phrases(
 
 
 def _subject(entry: Entry, fact: Fact | None) -> str:
-    """A material keeps the shop's word for it: "cowhide" stays, though its entry is leather's."""
+    """A fact keeps the shop's word for it: "cowhide" stays, though its entry is leather's."""
     if fact and entry.entry == MATERIAL and not occurrences(fact.pair[1], entry.subject):
         return entry.wording if occurrences(fact.pair[1], entry.wording) else entry.subject
-    return entry.subject
+    is_synonym = fact and entry.wording.split()[-1] == entry.subject.split()[-1]
+    return entry.wording if is_synonym and entry.entry == FEATURE else entry.subject
 
 
 def _is_wholly_known(value: str, entries: Sequence[Entry]) -> bool:

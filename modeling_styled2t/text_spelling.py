@@ -47,6 +47,7 @@ def with_capitals(text: str, pairs: Sequence[Pair]) -> str:
     subjects = filter(None, (benefit_subject(name) for name, _ in pairs))
     places += [(span, "") for subject in subjects for span in occurrences(text, subject)]
     named = [span for name in dict(pairs) if "." in name for span in occurrences(text, name)]
+    named += [span for span, _ in places if text[span[1] - 1] == "."]  # "Fen & Co. folds flat"
     for (start, _), name in places:
         word = _WORD.match(text, start)
         within = any(a < start < b for (a, b), _ in places) or any(b + 1 == start for _, b in named)

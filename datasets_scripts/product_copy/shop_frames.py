@@ -30,6 +30,8 @@ _PRONOUN = re.compile(r"(?i)\b(?:it|its|they|their|them|this|these)\b")
 _PLURAL = re.compile(r"(?i)\b(?:they|their|them|these)\b")
 _NAMED = rf"<(?:{'|'.join(NAMING)})>"
 _MODIFIERS = f"(?:(?:{'|'.join(DETERMINERS | PRAISE)}) )*"
+# A phrase that runs on into the product's name, or a question that is only a value.
+_CUT_SHORT = re.compile(rf"<(?:{'|'.join(PHRASES)})> {_MODIFIERS}{_NAMED}|^<[^>]*>\?$")
 _CLAUSE_WITH_BENEFIT = re.compile(
     rf"(?i)(?:^|,? (?:and|while) |; ){_MODIFIERS}<{FEATURE}> <{BENEFIT}>"
 )
@@ -84,6 +86,7 @@ def _takes_any_phrase(frame: Frame) -> bool:
     main = re.sub(rf"(?: that|, which) <{BENEFIT}>", "", outline)
     is_fragment = main != outline and not (_PRONOUN.search(main) or re.search(_NAMED, main))
     is_fragment |= len(re.findall(_NAMED, main)) > 1  # the second may be another product
+    is_fragment |= bool(_CUT_SHORT.search(main))
     other = _CLAUSE_WITH_BENEFIT.sub("", main)
     return not (is_fragment or f"<{BENEFIT}>" in other or f"that <{SELLING_POINT}>" in other)
 

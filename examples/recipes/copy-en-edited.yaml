@@ -20,5 +20,5 @@ own_words: >-
   a after also an and are as at available be by can choice choose come comes contains designed
   finished flavoured for from get go good got has have hello here holds if in intended is it its
   itself just lend lends look looking made meant meet mind need of offered one or pick plus re reach
-  ready runs s say scented sizes something suit suited suits take that the their themselves there
+  ready s say scented sizes something suit suited suits take that the their themselves there
   these they thing this to too try turn ve want weighs well when which while with you

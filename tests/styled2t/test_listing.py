@@ -17,6 +17,7 @@ from modeling_styled2t.listing_names import name_in_prose
 from modeling_styled2t.listing_writer import Draft, Job, checked, write_listings
 from modeling_styled2t.text_mentions import coverage
 from modeling_styled2t.text_pairs import as_pairs, flag_of
+from modeling_styled2t.text_spelling import with_capitals
 
 FEN = [("title", "Fen Mug"), ("color", "blue"), ("material", "tin"), ("toxic to", "cats")]
 QUALIFIED = list(
@@ -122,6 +123,9 @@ def test_a_data_set_s_model_gets_what_it_learned():
         ("ON SALE! 9ct Gold Ring", "ring", "9ct Gold Ring"),
         ("Fen Sunscreen Lotion SPF 45 16 oz", "sunscreen", "Fen Sunscreen"),
         ("Fen Men's Vaughn, Dark Khaki, 12 D US", None, "Fen Men's Vaughn"),
+        ("18ct WHITE GOLD RING", "ring", "18ct White Gold Ring"),
+        ("Mild Honey Mango Whole Leaf Organic White Tea, 50 Tea Bags", "tea", None),
+        ("Fen 199,000 BTU Gas Water Heater", "heater", "Fen 199,000 BTU Gas Water Heater"),
         ("Mix a dozen quail eggs into the links!", None, None),
         ("Fen mild daily soft foam face wash men women dry oily skin", "face wash", None),
         (
@@ -232,3 +236,32 @@ def test_a_keyword_title_is_listed_only_if_it_says_more_than_the_rest(size, list
 def test_a_selling_point_is_said_of_the_product_and_not_of_a_part(text, sound):
     pairs = [("name", "Fen Mug"), ("feature", "tin lid"), ("selling point", "folds flat")]
     assert (not errors(text, pairs)) == sound
+
+
+def test_a_material_is_not_called_the_finish():
+    pairs = [("name", "Fen Nut"), ("material", "steel"), ("finish", "zinc")]
+    assert errors("Fen Nut. Steel finish, zinc finish.", pairs)
+    assert not errors("Fen Nut in steel. Zinc finish.", pairs)
+
+
+def test_the_full_stop_of_a_maker_s_name_opens_no_sentence():
+    pairs = [("brand", "Fen & Co."), ("selling point", "folds flat"), ("colour", "red")]
+    text = "The mug from Fen & Co. folds flat. red."
+    assert with_capitals(text, pairs) == "The mug from Fen & Co. folds flat. Red."
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [
+        ("Fen Mug with Tin Lid, Blue", ("", "With Tin Lid")),
+        ("Fen Mug - No Lead, Cadmium, Blue", ("", "No Lead, Cadmium")),
+        ("Seconds Fen Mug, Blue", ("Title", "Seconds Fen Mug, Blue")),
+    ],
+)
+def test_only_the_rest_of_a_title_is_listed(title, expected):
+    brief = [Item(("name", "Fen Mug"), 0)]
+    job = Job([("title", title), ("color name", "Blue")], brief)
+    assert set(checked(Draft("The Fen Mug.", brief), job).details(job)) == {
+        expected,
+        ("Color", "Blue"),
+    }

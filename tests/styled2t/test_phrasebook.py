@@ -59,6 +59,10 @@ def use(product, book=BOOK, seed=0):
         ({"title": "Leather Pump"}, "wet walks"),
         ({"title": "The Aurora", "type": "Home > Tents"}, "nights outdoors"),
         ({"title": "Tent Peg", "type": "Tents"}, None),
+        ({"title": "Lady's Boot", "type": "Pumps"}, "wet walks"),
+        ({"title": "Lady's Mug", "type": "Pumps"}, None),
+        ({"title": "Tarn Mug", "engravable": "no"}, "slow breakfasts"),
+        ({"title": "Tarn Mug", "food safe": "no"}, None),
         ({"title": "Wedding Dress", "type": "Mugs"}, None),
     ],
     ids=str,
@@ -188,6 +192,7 @@ POINTS = BOOK.extended(
     [
         ({"title": "Fell Boot"}, "carries the foot through puddles"),
         ({"title": "Fell Boots in Tan"}, "carry the foot through puddles"),
+        ({"title": "Fell Boot w/ Laces"}, "carries the foot through puddles"),
         ({"title": "Fell", "type": "Boots"}, "carry the foot through puddles"),
         ({"title": "Silk Dress"}, "makes an outfit in one step"),
         ({"title": "Silk Puff Sleeve Dress"}, None),  # two benefits are enough

@@ -59,16 +59,14 @@ def _features(candidate: dict[str, Any], style: str) -> dict[str, float]:
 
 
 def fit(products: Sequence[Product]) -> Ranker:
-    """Ridge regression on the ratings, within each product, so that only the wording counts."""
+    """Ridge regression on the ratings."""
     groups = [[_features(c, p["style"]) for c in p["candidates"]] for p in products]
     uses = Counter(name for group in groups for name in {n for found in group for n in found})
     rows = [{n: v for n, v in f.items() if uses[n] >= _FEWEST_USES} for g in groups for f in g]
     vectorizer = DictVectorizer(sparse=False)
     inputs = vectorizer.fit_transform(rows)
     worth = np.array([_WORTH[c["rating"]] for p in products for c in p["candidates"]])
-    parts = np.cumsum([len(group) for group in groups])[:-1]
-    centred = [np.concatenate([a - a.mean(0) for a in np.split(x, parts)]) for x in (inputs, worth)]
-    weights = Ridge(_PENALTY, fit_intercept=False).fit(*centred).coef_.round(3)
+    weights = Ridge(_PENALTY).fit(inputs, worth).coef_.round(3)
     weights_by_name = dict(zip(vectorizer.feature_names_, weights.tolist(), strict=True))
     good = round(float(np.quantile(inputs @ weights, 1 - _GOOD_SHARE)), 3)
     return Ranker({name: weight for name, weight in weights_by_name.items() if weight}, good)

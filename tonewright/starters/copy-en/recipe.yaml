@@ -1,18 +1,18 @@
 data:
-- datasets_scripts/corpus/woven/edited.jsonl
-- datasets_scripts/corpus/woven/rows.jsonl
+- datasets_scripts/corpus/edited
 start: runs/copy-en
 seed: 0
 rehearse: true
 licences: {}
-model: {}
+model:
+  dropout: 0.0
 lora_rank: 32
 save_adapter: true
-learning_rate: 0.0003
+learning_rate: 0.0006
 epochs: null
-steps: 200
+steps: 600
 stop_at: null
-minutes: 10.0
+minutes: null
 decay: true
 trainer: {}
 evaluations: 1
@@ -22,25 +22,24 @@ ablation: null
 mark_repeats: true
 layout: null
 standard_attributes: false
-phrasebook: null
+phrasebook: tonewright/starters/copy-en/phrasebook.csv
 ranker: tonewright/starters/copy-en/ranker.json
+own_words: a after also an and are as at available be by can choice choose come comes
+  contains designed finished flavoured for from get go good got has have hello here
+  holds if in intended is it its itself just lend lends look looking made meant meet
+  mind need of offered one or pick plus re reach ready s say scented sizes something
+  suit suited suits take that the their themselves there these they thing this to
+  too try turn ve want weighs well when which while with you
 graph_min_products: 3
 graph_back_off: true
-per_style: 2
+per_style: 4
 reference_rate: 0.25
-swap_rate: 0.3
+swap_rate: 0.2
 max_rare_words: null
-repeat:
-  datasets_scripts/corpus/woven/edited.jsonl: 8
+repeat: {}
 learn_only: {}
 pseudo_start: 0.5
 pseudo_every: 40
 pseudo_length: null
 pseudo_perplexity: null
 pseudo_coverage: 0.95
-own_words: a also an and are as at available because both by choose comes come contains
-  cut designed doing finished for from go got grab has have hello here holds
-  if in intended is it its itself just keep know lends ll long look made meant measures
-  meet of offered offers on one or pack pick planning plus re reach ready s say
-  since sizes so suit suited suits take that the their them there these they
-  this to too try ve wear weighs when which while whose with you your
