@@ -8,6 +8,7 @@ import io
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
 from dataclasses import astuple, dataclass, replace
 from functools import lru_cache
 from pathlib import Path
@@ -119,6 +120,7 @@ class Phrasebook:
         self.benefits: dict[Key, list[Entry]] = {}
         self.cues: dict[Key, list[Entry]] = {}
         self.unusual: dict[Key, list[Entry]] = {}
+        self.general_use: Entry | None = None  # for a product of no known kind
         self._standing: list[tuple[Row, str]] = []  # each with its source
         self._banned: list[Key] = []
         self._terms: dict[str, str] = {}
@@ -137,6 +139,11 @@ class Phrasebook:
             if row.entry == STANDING:
                 self._standing.append((row, source))
                 continue
+            if (row.entry, row.match) == ("use", EVERY_TYPE):
+                self.general_use = Entry(
+                    "use", frozenset(), "", "the shop", phrases, source, False, False
+                )
+                continue
             if row.entry == "term":
                 self._terms |= {key.lower(): row.phrase for key in keys}
                 continue
@@ -154,7 +161,7 @@ class Phrasebook:
         """A copy in which these rows outrank the others of their keys."""
         book = Phrasebook()
         for name, value in vars(self).items():
-            setattr(book, name, value.copy())
+            setattr(book, name, copy(value))
         book._add(rows, source)
         return book
 

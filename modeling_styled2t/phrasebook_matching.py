@@ -136,8 +136,8 @@ def _entries(
     pairs: Sequence[Pair], facts: Sequence[Fact], kind: Kind, book: Phrasebook
 ) -> Iterator[tuple[Entry, Fact | None]]:
     """The entries that hold for the product, the most wanted first, each with its fact."""
-    if kind.entry:
-        yield kind.entry, None
+    if use := kind.entry or book.general_use:
+        yield use, None
     for fact in sorted(facts, key=lambda fact: fact.pair[0] != MATERIAL):
         in_blend = fact.pair[0] == MATERIAL and sum(f.pair[0] == MATERIAL for f in facts) > 1
         if fact.pair[0] in _SEARCHED and not in_blend:  # whose shares may be anything

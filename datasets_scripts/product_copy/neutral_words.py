@@ -19,7 +19,7 @@ PRAISE = frozenset(
 _GRAMMAR = """
     is are be been being has have having can will 'll 's 're 've 'd 'm do does let
     it itself they them you yours yourself we us i one here there what which who when where how
-    and or also plus too if whether while then now just well
+    and or also plus too if whether while then now just
     of in on at for with from by to into about up out
 """
 _VERBS = """

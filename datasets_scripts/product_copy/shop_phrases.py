@@ -18,12 +18,13 @@ from .sentence_frames import pairs_of
 from .shop_copy import Description
 
 _FEWEST_RANGES = 3  # that must share a phrase
+_FEWEST_KINDS = 5  # that must share a use, for it to be the whole shop's
 _MANY_MAKERS = 5
 # The share of a kind's ranges that must have a phrase. A selling point is a claim.
 _SHARES = {USE: 0.2, SELLING_POINT: 0.8, "benefit": 0.0}
 _STANDING_SHARE, _FEWEST_STANDING = 0.9, 5
 _SHORTEST_PHRASE = 2  # words
-_PARTICULAR = re.compile(r"\d|[A-Z]| / |^(?:your|our|that|this) ")
+_PARTICULAR = re.compile(r"\d|[A-Z]| / |^(?:our|that|this) ")
 _OF_A_PHOTO = re.compile(r"(?i)\b(?:wearing|wears|model|pictured|shown|also available)\b|\d ?['’]")
 
 
@@ -47,11 +48,17 @@ def _phrases(descriptions: Sequence[Description]) -> Iterator[Row]:
                 users["benefit", subject, value].add(range_)
             elif attribute == USE or (attribute == SELLING_POINT and not is_plural(title)):
                 users[attribute, head_noun(title), value].add(range_)
+    for value in {value for entry, _, value in users if entry == USE}:
+        kinds = [
+            own for (entry, _, phrase), own in users.items() if (entry, phrase) == (USE, value)
+        ]
+        if len(kinds) >= _FEWEST_KINDS:
+            users[USE, EVERY_TYPE, value] = set[str]().union(*kinds)
     wordings = defaultdict(list)
-    for (entry, key, phrase), own in users.items():
+    for (entry, key, phrase), own in sorted(users.items()):
         fewest = max(_FEWEST_RANGES, _SHARES[entry] * len(ranges.get(key, ())))
         is_general = len(phrase.split()) >= _SHORTEST_PHRASE and not _PARTICULAR.search(phrase)
-        if len(own) >= fewest and is_general and key_of(key):
+        if len(own) >= fewest and is_general and (key_of(key) or key == EVERY_TYPE):
             wordings[entry, key].append(phrase)
     for (entry, key), phrases in sorted(wordings.items()):
         yield Row(entry, "", key, "", " / ".join(phrases))

@@ -127,6 +127,8 @@ def test_wordings_vary_with_the_seed():
     [
         ("use,,mug,,our tea room", "Tarn Mug", "our tea room"),
         ("use,,quaich,,a Highland welcome", "Tarn Quaich", "a Highland welcome"),
+        ("use,,*,,your next event", "Tarn Gorilla", "your next event"),
+        ("use,,*,,your next event", "Tarn Mug", "slow breakfasts"),
         ("use,,mug,,", "Tarn Mug", None),
         ("ban,,,,slow breakfasts", "Tarn Mug", None),
         ("ban,,,,weddings", "Fen Dress", "long lunches"),
