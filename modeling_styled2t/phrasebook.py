@@ -67,8 +67,11 @@ _PLURAL_NOUNS = frozenset("glasses shorts tights flats briefs shades".split())
 
 def key_of(text: str) -> Key:
     """Words without case, accents, hyphens or plurals: "T-Shirts" gives ("t", "shirt")."""
-    plain = unicodedata.normalize("NFKD", re.sub(r"[®™]|['’]s\b|['’]", "", text.lower()))
-    plain = "".join(char for char in plain if not unicodedata.combining(char))
+    plain = re.sub(r"[®™]|['’]s\b|['’]", "", text.lower())
+    if not plain.isascii():
+        plain = "".join(
+            c for c in unicodedata.normalize("NFKD", plain) if not unicodedata.combining(c)
+        )
     return tuple(map(_singular, re.findall(r"[^\W_]+", plain.replace("&", " and "))))
 
 
@@ -88,7 +91,7 @@ def checked_rows(records: Iterable[Mapping[str, Any]], name: str) -> list[Row]:
             raise ValueError(f"{name}, row {number}: too many cells. Put the phrase in quotes.")
         row = Row(*(cells.get(column, "") for column in COLUMNS))
         row = replace(row, entry=row.entry.lower(), family=row.family.lower())
-        if not any(astuple(row)):
+        if not any(vars(row).values()):
             continue
         if row.entry not in _ENTRIES:
             raise ValueError(
@@ -131,7 +134,7 @@ class Phrasebook:
         tables["selling point"] = self.points
         for row in rows:
             self.rows.append(row)
-            keys = [key.strip() for key in row.match.split(";") if key_of(key)]
+            keys = [key.strip() for key in row.match.split(";") if re.search(r"[^\W_]", key)]
             phrases = tuple(filter(None, (p.strip(" .") for p in row.phrase.split(" / "))))
             if row.entry == "ban":
                 self._banned += filter(None, map(key_of, [*phrases, *keys]))
@@ -153,9 +156,10 @@ class Phrasebook:
                 subject = row.subject or wording.lower()
                 marks = key.startswith("?"), not key.startswith("!")
                 entry = Entry(row.entry, families, wording, subject, phrases, source, *marks)
-                self.nouns.update(key_of(wording)[-1:] if table is self.uses else ())
-                old = table.get(key_of(wording), [])
-                table[key_of(wording)] = [*old, entry] if source == BUILT_IN else [entry, *old]
+                words = key_of(wording)
+                self.nouns.update(words[-1:] if table is self.uses else ())
+                old = table.get(words, [])
+                table[words] = [*old, entry] if source == BUILT_IN else [entry, *old]
 
     def extended(self, rows: Iterable[Row], source: str) -> "Phrasebook":
         """A copy in which these rows outrank the others of their keys."""

@@ -32,7 +32,7 @@ _UNDECIDED = re.compile(
     r"|generic|unbranded|various|varies|assorted|misc|optional|\?+)\.?"
 )
 _TITLES = frozenset({"title", "name", "product", "product name", "product title", "item name"})
-_TITLES |= frozenset("titel produktname artikelname titre nom título nombre titolo nome".split())
+_TITLES |= frozenset("titel produktname artikelname titre nom título titolo nome".split())
 _KINDS = re.compile(
     r"(?:(?:custom |standardized |google )?product |item |sub ?)?(?:type|category|categories|kind)"
 )

@@ -13,7 +13,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 import xlsxwriter
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from benchmarks import stand_in
@@ -235,6 +235,7 @@ def test_a_cell_is_read_as_it_is_shown(value, number_format, expected):
 
 
 @given(st.floats(allow_nan=False) | st.integers(), st.text('0#?.,%/;"\\[]$E+ a_'))
+@example(1e28, "# ?/?")
 def test_any_number_format_gives_text(value, number_format):
     assert isinstance(displayed_text(value, number_format), str)
 

@@ -210,8 +210,8 @@ def test_woocommerce_in_french_with_a_search_plugin(opened):
         "2,variation,,Tasse - Rouge,,,,,t,Couleur,Rouge,,\n3,simple,b,Bol,,,,,,Casier,A4,0,\n"
     )
     assert facts(shop) == {
-        "1": "Name=Tasse; Category=Tasses; Couleur=Rouge; Couleur=Bleu; Poids=0.3 kg",
-        "3": "Name=Bol",
+        "1": "Nom=Tasse; Category=Tasses; Couleur=Rouge; Couleur=Bleu; Poids=0.3 kg",
+        "3": "Nom=Bol",
     }
     assert shop.columns[Field.SHORT_DESCRIPTION].name == "Description courte"
     assert shop.columns[Field.SEO_DESCRIPTION].name == "Meta: rank_math_description"

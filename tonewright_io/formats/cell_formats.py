@@ -30,6 +30,8 @@ def _number(value: Decimal, number_format: str) -> str:
     tokens = _TOKEN.findall(number_format.split(";")[0])
     places = [token for token in tokens if token[0] in "#0?" or token == "General"]
     sign, size = "-" if value < 0 else "", abs(value)
+    if not value.is_finite() or size >= 10**15:
+        return f"{value:f}"
     if "/" in tokens and size % 1:
         whole, part = divmod(Fraction(size).limit_denominator(99), 1)
         return sign + " ".join(str(piece) for piece in (whole, part) if piece)
@@ -41,7 +43,7 @@ def _number(value: Decimal, number_format: str) -> str:
                 "".join(next(rest) for _ in t) if t in places else _literal(t) for t in tokens
             )
             return sign + "".join(filled)
-    if len(places) != 1 or not value.is_finite() or size >= 10**15:  # such as 0.00E+00
+    if len(places) != 1:  # such as 0.00E+00
         return f"{value:f}"
     number = _digits(size * 100 if "%" in tokens else size, places[0])
     return sign + "".join(number if t == places[0] else _literal(t) for t in tokens).strip()
