@@ -250,7 +250,7 @@ def voiced(trained, tmp_path_factory):
 def test_training_ends_with_held_out_products_and_what_fell_short(voiced):
     assert voiced[1].count("Not trained on: ") == 3
     assert re.search(r"Say hello to our \w+ Coat!.* \| ", voiced[1])
-    assert "Too little text: ours had 26 descriptions" in voiced[1]
+    assert "Too little text: only 3 of ours" in voiced[1]
     assert "Too little time: 2 steps" in voiced[1]
 
 

@@ -28,8 +28,8 @@ from .recipe import StyleD2TRecipe
 from .rehearsal import corpus_products
 
 _TEXTS, _REFILLED_AN_EXCERPT = 1200, 5
-# Below these, a voice is mostly the starter's. docs/voices.md has the measurements.
-_ENOUGH_DESCRIPTIONS, _ENOUGH_SENTENCES, _ENOUGH_STEPS = 40, 25, 100
+# About the least that gave a recognisable voice, in the runs of docs/voices.md.
+_ENOUGH_DESCRIPTIONS, _ENOUGH_SENTENCES, _ENOUGH_STEPS = 20, 25, 100
 _SHOWN, _COLUMN, _MOST_LINES = 3, 48, 14
 
 
@@ -51,7 +51,7 @@ class Shop:
         products = [s.pairs for s in samples]
         products += [[*s.pairs, *mine_facts(s.text, s.pairs)] for s in samples]
         chosen = rng.choices(products, k=2 * _TEXTS // 3) + corpus_products(_TEXTS // 3)
-        rows = []
+        rows = list[Triplet]()
         for at, product in enumerate(chosen):
             (job,) = jobs_for([product], Options(seed=at), self.style, processor)
             rows += filter(None, [refill([item.pair for item in job.brief])])
