@@ -68,7 +68,7 @@ def _form_faults(both: Alignment) -> Iterator[Fault]:
         yield Fault(Kind.UNFINISHED)
     if new[0] != old[0] and new[0] in ("and", "but", "or", "his", "her", "its", "their"):
         yield Fault(Kind.MID_SENTENCE)
-    if _runs_clauses_together(both):
+    if _runs_clauses_together(both) or _splits_a_place(both):
         yield Fault(Kind.RUN_ON)
     if _lacks_main_clause(both):
         yield Fault(Kind.NO_MAIN_CLAUSE)
@@ -87,6 +87,22 @@ def _runs_clauses_together(both: Alignment) -> bool:
             before, after = (any(w.label == "VP" for w in side) for side in (old[:at], old[at:]))
             is_clause = word.key == ";" or (before and (after or len(old) - at > 4))
             if new[both.places[at + 1] - 1].key == "and" and is_clause:
+                return True
+    return False
+
+
+def _splits_a_place(both: Alignment) -> bool:
+    """Two names are surely a pair only as a verb's subject. "Lyon, France" is one place."""
+    old = both.old
+    for at, word in enumerate(old[1:-1], 1):
+        between_names = (
+            word.key == "," and old[at - 1].text.istitle() and old[at + 1].text.istitle()
+        )
+        if between_names and at + 1 in both.places:
+            rest = (w for w in old[at + 2 :] if w.label != "NP" or not w.text[0].isupper())
+            after = next(rest, None)
+            is_subject = all(w.label == "NP" for w in old[:at]) and after and after.label == "VP"
+            if both.new[both.places[at + 1] - 1].key == "and" and not is_subject:
                 return True
     return False
 

@@ -108,3 +108,15 @@ def test_a_first_name_or_the_role_of_a_team_may_end_in_s(before):
 def test_a_shortening_does_not_widen_the_claim(source, wider, true):
     assert Kind.DROPS in kinds(source, wider, shorten=True)
     assert kinds(source, true, shorten=True) == set()
+
+
+@pytest.mark.parametrize(
+    ("source", "is_pair"),
+    [
+        ("Lyon, France blast injures five", False),
+        ("Storm floods homes in Perth, Scotland suburb", False),
+        ("Norvane, Pellix will build a plant", True),
+    ],
+)
+def test_a_town_and_its_country_are_not_two_places(source, is_pair):
+    assert (Kind.RUN_ON not in kinds(source, source.replace(",", " and"))) == is_pair

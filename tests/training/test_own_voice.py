@@ -202,8 +202,8 @@ def test_only_what_a_shop_says_of_many_products_is_lent():
 
 def test_a_use_that_five_kinds_share_is_the_whole_shop_s():
     titles = ["Fen Tent", "Beck Arch", "Tarn Game", "Holm Slide", "Moor Booth"]
-    text = "Perfect for your next event!"
-    samples = [Sample(None, [("title", title)], text, "ours", None, True) for title in titles]
+    text = "Our {} is perfect for your next event!"
+    samples = [Sample(None, [("title", t)], text.format(t), "ours", None, True) for t in titles]
     assert own_phrasebook(descriptions_of(samples)) == [Row("use", "", "*", "", "your next event")]
     assert own_phrasebook(descriptions_of(samples[1:])) == []
 
