@@ -99,9 +99,12 @@ def _splits_a_place(both: Alignment) -> bool:
             word.key == "," and old[at - 1].text.istitle() and old[at + 1].text.istitle()
         )
         if between_names and at + 1 in both.places:
-            rest = (w for w in old[at + 2 :] if w.label != "NP" or not w.text[0].isupper())
-            after = next(rest, None)
-            is_subject = all(w.label == "NP" for w in old[:at]) and after and after.label == "VP"
+            rest = [w for w in old[at + 2 :] if w.label != "NP" or not w.text[0].isupper()]
+            # The chunker may take a noun for the verb, which then follows: "blast injures".
+            has_verb = (
+                rest and rest[0].label == "VP" and not any(w.key[-1] == "s" for w in rest[:2])
+            )
+            is_subject = has_verb and all(w.label == "NP" for w in old[:at])
             if both.new[both.places[at + 1] - 1].key == "and" and not is_subject:
                 return True
     return False
