@@ -143,7 +143,7 @@ def _short_value(attribute: str, value: str) -> Pair | None:
     """A bare name of something. With a preposition it says more: "Packed in Wales"."""
     if attribute == "size" and _CONTENTS.fullmatch(value):
         return "contents", value
-    if attribute == "for" and re.search("(?i)['’]s$|^unisex$", value):
+    if attribute == "for" and re.search("(?i)['’]s$|^(?:unisex|male|female)$", value):
         return None
     if attribute == "colour" and COLOURS.isdisjoint(words(value)):
         return None  # "Space" or "Anchovy" needs its label to be read as a colour

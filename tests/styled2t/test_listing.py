@@ -265,3 +265,8 @@ def test_only_the_rest_of_a_title_is_listed(title, expected):
         expected,
         ("Color", "Blue"),
     }
+
+
+@pytest.mark.parametrize(("gender", "reworded"), [("Men", True), ("Male", False)])
+def test_a_gender_is_reworded_only_if_it_reads_after_for(gender, reworded):
+    assert bool(standard_facts([("gender", gender)])) == reworded
