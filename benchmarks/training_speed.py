@@ -7,7 +7,6 @@ It counts CPU seconds, so other work on the machine matters little.
 
 import argparse
 import time
-from contextlib import nullcontext
 from pathlib import Path
 
 import torch
@@ -21,19 +20,20 @@ from datasets_scripts.styled2t_dataset import load_triplets
 from modeling_styled2t import StyleD2TModel, StyleD2TProcessor
 from tonewright.checkpoints.adapters import add_lora, lora_settings
 from tonewright.training.batches import BalancedBatches, encode_triplets
-from tonewright.training.precision import has_bfloat16, ready_for_bfloat16
+from tonewright.training.precision import fast_frozen_layers, has_bfloat16
 
 _STEPS = 8
-# Sampled vocabulary, share of rows with a reference, rows of each voice in a batch.
+# Sampled vocabulary, share of rows with a reference, int8.
 _SETTINGS = {
-    "none": (None, 1.0, 2),
-    "sampled output layer": (8000, 1.0, 2),
-    "and a reference for one row in four": (8000, 0.25, 2),
-    "and batches of 32": (8000, 0.25, 8),
+    "none": (None, 1.0, False),
+    "sampled output layer": (8000, 1.0, False),
+    "and a reference for one row in four": (8000, 0.25, False),
+    "and frozen layers in int8": (8000, 0.25, True),
 }
+_PER_STYLE = 2
 
 
-def rows_a_minute(rows: list[Triplet], sampled: int | None, rate: float, per_style: int) -> int:
+def rows_a_minute(rows: list[Triplet], sampled: int | None, rate: float, int8: bool) -> int:
     styles = sorted({row.style for row in rows})
     model = StyleD2TModel.from_backbone(
         BART, styles=styles, planner="selecting", sampled_vocabulary=sampled, dropout=0.0
@@ -41,9 +41,9 @@ def rows_a_minute(rows: list[Triplet], sampled: int | None, rate: float, per_sty
     add_lora(model, lora_settings(model, 32))
     processor = StyleD2TProcessor(AutoTokenizer.from_pretrained(BART), styles)
     optimizer = torch.optim.AdamW([p for p in model.parameters() if p.requires_grad], fused=True)
-    batches = BalancedBatches(rows, rows, per_style, 32, seed=0, reference_rate=rate)
-    size, seconds = per_style * len(styles), 0.0
-    with ready_for_bfloat16(model) if has_bfloat16() else nullcontext():
+    batches = BalancedBatches(rows, rows, _PER_STYLE, 32, seed=0, reference_rate=rate)
+    size, seconds = _PER_STYLE * len(styles), 0.0
+    with fast_frozen_layers(model, has_bfloat16(), int8):
         for step in range(_STEPS + 1):
             start = time.process_time()
             batch = encode_triplets(processor, [batches[step * size + at] for at in range(size)])

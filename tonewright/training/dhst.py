@@ -68,9 +68,9 @@ def train(recipe: DHSTRecipe, resume: bool = False) -> None:
         compute_metrics=RewriteMetrics(processor, validation),
     )
     runs.check_same_run(trainer, recipe, rows)
-    trainer.run(resume)
+    trainer.run(resume, recipe.int8)
     stage = _predictor_stage(recipe, opened, rows, trainer.state.global_step, checkpoints)
-    stage.run(resume)
+    stage.run(resume, recipe.int8)
     runs.save(opened, recipe, trainer, rehearsed, predictor=stage)
 
 

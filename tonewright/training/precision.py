@@ -1,12 +1,14 @@
-"""The device to train on, and bfloat16, which is about three times as fast where it is native."""
+"""The device to train on, and the number formats that make a step faster on it."""
 
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import Any
 
 import torch
 from torch import nn
+
+from .int8 import frozen_in_int8, has_int8
 
 
 def has_accelerator() -> bool:
@@ -53,3 +55,11 @@ def ready_for_bfloat16(model: nn.Module) -> Iterator[None]:
             module.cast_input_dtype_enabled = True
         for config, kind in zip(configs, attention, strict=True):
             config._attn_implementation = kind
+
+
+def fast_frozen_layers(model: nn.Module, bf16: bool, int8: bool) -> AbstractContextManager[None]:
+    """Against float32, native bfloat16 makes a step about 3 times as fast, and int8 1.5 times."""
+    if bf16:
+        return ready_for_bfloat16(model)
+    on_cpu = next(model.parameters()).device.type == "cpu"
+    return frozen_in_int8(model) if int8 and on_cpu and has_int8() else nullcontext()

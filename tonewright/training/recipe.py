@@ -31,6 +31,7 @@ class Recipe:
     stop_at: int | None = None
     minutes: float | None = None
     decay: bool = True
+    int8: bool = True
     trainer: dict[str, Any] = field(default_factory=dict)
 
     evaluations: int = 4

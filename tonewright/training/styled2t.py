@@ -88,7 +88,7 @@ def train(recipe: StyleD2TRecipe, resume: bool = False) -> list[str]:
         opened.model.style.held = sorted({opened.processor.style_id(r.style) for r in rehearsed})
     trainer = _trainer(recipe, opened, rows, rehearsed, runs.fitting(known, encode), checkpoints)
     runs.check_same_run(trainer, recipe, rows)
-    trainer.run(resume)
+    trainer.run(resume, recipe.int8)
     runs.save(opened, recipe, trainer, bool(rehearsed))
     if shops and trainer.is_world_process_zero():
         del trainer, opened

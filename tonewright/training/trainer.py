@@ -3,7 +3,6 @@
 import json
 import time
 from collections import defaultdict
-from contextlib import nullcontext
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -16,7 +15,7 @@ from torch.optim.lr_scheduler import LambdaLR
 from torch.utils.data import SequentialSampler
 from transformers import Trainer, TrainerCallback
 
-from .precision import ready_for_bfloat16
+from .precision import fast_frozen_layers
 
 _WEIGHTS = "trained.safetensors"
 _CLOCK = "clock.json"
@@ -173,11 +172,11 @@ class BudgetedTrainer(Trainer):
             "seconds"
         ]
 
-    def run(self, resume: bool) -> None:
+    def run(self, resume: bool, int8: bool = True) -> None:
         """Train, from the last whole checkpoint if `resume`, and keep the best weights."""
         folder = Path(self.args.output_dir)
         checkpoints = whole_checkpoints(folder) if resume else {}
-        with ready_for_bfloat16(self.model) if self.args.bf16 else nullcontext():
+        with fast_frozen_layers(self.model, self.args.bf16, int8):
             self.train(str(checkpoints[max(checkpoints)]) if checkpoints else None)
         self.accelerator.unwrap_model(self.model, keep_fp32_wrapper=False)  # ends the autocast
         self.accelerator.wait_for_everyone()
