@@ -1,9 +1,9 @@
 """The `stylized-data-to-text` pipeline: products in, checked listings out."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, fields
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import torch
@@ -11,20 +11,20 @@ from torch import Tensor
 from transformers import LogitsProcessorList, Pipeline
 from transformers.utils import logging
 
+from .decoding_candidates import Candidate, Source, Sources, batches_to_write
 from .decoding_sampling import Sampling, SeededChoice
 from .guard_faults import Fault, FaultKind
-from .listing_brief import Brief, with_benefits_in_place
 from .listing_writer import Draft, Job, Listing, Request, sound_part, write_listings
 from .pipeline_jobs import jobs_for
 from .pipeline_options import Options, as_texts, seed_of
-from .planner import IGNORE, Selection
+from .pipeline_plans import plans_for
 from .processing_styled2t import StyleD2TProcessor
-from .text_pairs import Pair, Record, is_title
+from .text_pairs import Record, is_title
 from .text_spelling import with_acronyms, with_capitals, with_plural_possessives
 
 _BATCH_SIZE = 32
+_JOBS_AT_ONCE = 128  # their sources stay in memory until all of them are done
 _PAST_THE_TITLE = 4  # tokens
-_PLAN_TEMPERATURE = 0.7
 _FAR = 0.12  # about one text in twenty of a learned voice is so far from its centre
 
 
@@ -77,8 +77,7 @@ class StyleD2TPipeline(Pipeline):
         size = batch_size or self._batch_size or _BATCH_SIZE
         describe = partial(self._describe, options=options, voice=self._voice(options), size=size)
         if isinstance(inputs, Iterator):  # streamed, as by Transformers' own pipelines
-            batches = iter(lambda: list(islice(inputs, size)), [])
-            return (result for batch in batches for result in describe(batch))
+            return (result for batch in _in_groups(inputs, size) for result in describe(batch))
         if not (isinstance(inputs, Mapping | str) or hasattr(inputs, "pairs")):
             inputs = list(inputs)
         return describe([inputs])[0] if _is_one_product(inputs) else describe(inputs)
@@ -87,7 +86,8 @@ class StyleD2TPipeline(Pipeline):
         self, records: list[Record], options: Options, voice: _Voice, size: int
     ) -> list[dict[str, Any]]:
         jobs = self.preprocess(records, options, voice)
-        listings = self._forward(jobs, options, voice, size)
+        groups = _in_groups(jobs, max(size, _JOBS_AT_ONCE))
+        listings = (own for group in groups for own in self._forward(group, options, voice, size))
         return list(map(partial(self.postprocess, options=options), jobs, listings))
 
     def drafts(self, records: Iterable[Record], count: int, **kwargs: Any) -> list[list[Draft]]:
@@ -96,7 +96,9 @@ class StyleD2TPipeline(Pipeline):
         voice = self._voice(options)
         jobs = self.preprocess(records, options, voice)
         requests = [[Request(job.brief, n) for n in range(count) if job.brief] for job in jobs]
-        written = self._answer(dict(enumerate(requests)), options, voice, _BATCH_SIZE)
+        written: dict[int, list[Draft]] = {}
+        for group in _in_groups(enumerate(requests), _JOBS_AT_ONCE):
+            written |= self._answer(dict(group), {}, options, voice, _BATCH_SIZE)
         return [
             list({d.text: d for d in written[at] if sound_part(d, job) == d.text}.values())
             for at, job in enumerate(jobs)
@@ -134,6 +136,7 @@ class StyleD2TPipeline(Pipeline):
         writers = list(map(write_listings, jobs))
         results: list[Any] = [None] * len(jobs)
         answers: dict[int, Any] = dict.fromkeys(range(len(jobs)))
+        sources: Sources = {}
         while answers:
             requests = {}
             for at, drafts in answers.items():
@@ -141,63 +144,36 @@ class StyleD2TPipeline(Pipeline):
                     requests[at] = writers[at].send(drafts)
                 except StopIteration as done:
                     results[at] = done.value
-            answers = self._answer(requests, options, voice, size)
+            answers = self._answer(requests, sources, options, voice, size)
         return results
 
-    def _answer(
-        self, requests: dict[int, list[Request]], options: Options, voice: _Voice, size: int
-    ) -> dict[int, list[Draft]]:
-        """Writes the requests of many products, in batches of like length."""
-        waiting = [(at, request) for at, own in requests.items() for request in own]
-        waiting.sort(key=lambda row: sum(len(item.pair[1]) + 8 for item in row[1].brief))
-        answers: dict[int, list[Draft]] = {at: [] for at in requests}
-        for batch in (waiting[start : start + size] for start in range(0, len(waiting), size)):
-            drafts = self._write([request for _, request in batch], options, voice)
-            for (at, _), draft in zip(batch, drafts, strict=True):
-                answers[at].append(draft)
-        return answers
-
-    def _plan(
-        self, requests: list[Request], seeds: list[int], options: Options, voice: _Voice
-    ) -> list[Brief]:
-        """What each candidate states, in order. A selecting planner draws it by the seed."""
-        briefs = [request.brief for request in requests]
-        given = [_places(brief, options.plan or ()) for brief in briefs]
-        inputs = self.processor([[item.pair for item in b] for b in briefs], plan=given).to(
-            self.device
-        )
-        most = inputs["plan"].shape[1]
-        required, noise = (
-            torch.zeros(len(briefs), most).bool(),
-            torch.zeros(len(briefs), most, most + 1),
-        )
-        for row, (brief, seed) in enumerate(zip(briefs, seeds, strict=True)):
-            count, generator = len(brief), torch.Generator().manual_seed(seed)
-            required[row, :count] = torch.tensor([item.required for item in brief])
-            gumbel = -torch.empty(count, count + 1).exponential_(generator=generator).log()
-            noise[row, :count, [*range(count), most]] = _PLAN_TEMPERATURE * gumbel
-        greedy = options.generation.get("do_sample") is False
-        selection = Selection(
-            False, required.to(self.device), None if greedy else noise.to(self.device)
-        )
-        context = (inputs[name] for name in ("pair_ids", "edges", "attribute_ids"))
-        tokens, style = (
-            self.model.embed(inputs["input_ids"]),
-            voice.vector.expand(len(briefs), -1),
-        )
-        plans = self.model.planner(tokens, *context, style, inputs["plan"], selection)[1].tolist()
-        planned = [
-            [b[at] for at in plan if at != IGNORE] for b, plan in zip(briefs, plans, strict=True)
-        ]
-        if options.keep_order:
-            planned = list(map(_in_input_order, planned))
-        return list(map(with_benefits_in_place, planned))
-
     @torch.no_grad()
-    def _write(self, requests: list[Request], options: Options, voice: _Voice) -> list[Draft]:
-        seeds = [seed_of(options.seed, r.number, [item.pair for item in r.brief]) for r in requests]
-        plans = self._plan(requests, seeds, options, voice)
-        products = [[item.pair for item in plan] for plan in plans]
+    def _answer(
+        self,
+        requests: dict[int, list[Request]],
+        sources: Sources,
+        options: Options,
+        voice: _Voice,
+        size: int,
+    ) -> dict[int, list[Draft]]:
+        """Plans the requests of many products, and then writes them."""
+        candidates = []
+        for batch in _in_groups(chain(*requests.values()), _BATCH_SIZE):
+            briefs = [request.brief for request in batch]
+            seeds = [seed_of(options.seed, r.number, [i.pair for i in r.brief]) for r in batch]
+            plans = plans_for(briefs, seeds, options, voice.vector, self.model, self.processor)
+            for request, seed, plan in zip(batch, seeds, plans, strict=True):
+                pairs = [item.pair for item in plan]
+                source = sources.setdefault(tuple(pairs), Source(pairs))
+                candidates.append(Candidate(plan, self._sampling(request, seed, voice), source))
+        for batch in batches_to_write(candidates, size):
+            self._write(batch, options, voice)
+        drafts = (candidate.draft for candidate in candidates if candidate.draft)
+        return {at: [next(drafts) for _ in own] for at, own in requests.items()}
+
+    def _write(self, candidates: list[Candidate], options: Options, voice: _Voice) -> None:
+        sources = [candidate.source for candidate in candidates]
+        products = [source.pairs for source in sources]
         inputs = self.processor(
             data=products,
             reference=[options.reference],
@@ -209,20 +185,21 @@ class StyleD2TPipeline(Pipeline):
         limits = (2 * inputs["attention_mask"].sum(1) + 64).clamp(max=self.processor.max_length)
         if options.generation.keys() & {"max_length", "max_new_tokens"}:
             limits.fill_(self.processor.max_length)
-        rows = map(partial(self._sampling, voice=voice), requests, seeds)
-        choice = SeededChoice(list(rows), self.processor.tokenizer.cls_token_id)
-        sequences = self._decode(inputs, products, limits.tolist(), choice, options, voice)
-        drafts, ordinary = [], self.processor.allowed_words([]).voice
-        for plan, pairs, ids, log_probs in zip(
-            plans, products, sequences, choice.log_probs, strict=True
+        choice = SeededChoice(
+            [c.sampling for c in candidates], self.processor.tokenizer.cls_token_id
+        )
+        sequences = self._decode(inputs, sources, limits.tolist(), choice, options, voice)
+        ordinary, end = self.processor.allowed_words([]).voice, self.model.config.eos_token_id
+        for candidate, pairs, ids, steps in zip(
+            candidates, products, sequences, choice.steps, strict=True
         ):
             text = self.processor.decode(ids, skip_special_tokens=True)
             text = with_capitals(with_acronyms(text, pairs, ordinary), pairs)
             text = with_plural_possessives(text, pairs)
-            end = self.model.config.eos_token_id
             length = [*ids, end].index(end, 1)
-            drafts.append(Draft(text, plan, log_probs[: length - 1], length < len(ids)))
-        return drafts
+            log_probs = [step.log_prob for step in steps[: length - 1]]
+            candidate.draft = Draft(text, candidate.planned, log_probs, length < len(ids))
+            candidate.source.written.append((candidate.draft, steps[: length - 1]))
 
     def _sampling(self, request: Request, seed: int, voice: _Voice) -> Sampling:
         """A first try draws only its opening, so that a catalogue does not always begin alike."""
@@ -239,7 +216,7 @@ class StyleD2TPipeline(Pipeline):
     def _decode(
         self,
         inputs: Any,
-        products: list[list[Pair]],
+        sources: list[Source],
         limits: list[int],
         choice: SeededChoice,
         options: Options,
@@ -290,6 +267,11 @@ class StyleD2TPipeline(Pipeline):
         self.processor.save_pretrained(save_directory)
 
 
+def _in_groups(items: Iterable[Any], size: int) -> Iterator[list[Any]]:
+    rest = iter(items)
+    return iter(lambda: list(islice(rest, size)), [])
+
+
 def _is_far(style: Tensor, centres: Tensor) -> bool:
     """Whether a style vector is far from every centre, as measured by the gaps between them."""
     if len(centres) < 2:
@@ -304,15 +286,3 @@ def _is_one_product(inputs: Any) -> bool:
         return True
     first = inputs[0] if inputs else None
     return isinstance(first, list | tuple) and bool(first) and isinstance(first[0], str)
-
-
-def _places(brief: Brief, plan: Sequence[int]) -> list[int]:
-    """A plan of the product's pairs, as indices into the brief."""
-    places = {item.index: at for at, item in enumerate(brief)}
-    return [places[index] for index in plan if index in places]
-
-
-def _in_input_order(planned: Brief) -> Brief:
-    """Sorts the facts among their own places. Added phrases stay where the planner put them."""
-    facts = iter(sorted((i for i in planned if i.index is not None), key=lambda i: i.index or 0))
-    return [item if item.index is None else next(facts) for item in planned]

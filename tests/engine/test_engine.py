@@ -12,12 +12,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import tonewright
+from modeling_styled2t.decoding_sampling import Sampling
 from tonewright import engine
 from tonewright.engine import graphs, store
-from tonewright.engine.guessing import Guesser
+from tonewright.engine.guessing import Cues, Guesser
 from tonewright.engine.runtime import Session
 
 PRODUCTS = [{"title": row["title"], "color": row["color"]} for row in shop_rows()][::2]
+CUES = Cues(lead_ins=frozenset([1, 4]), full_stop=3, end=2)
 
 
 @pytest.fixture(scope="module")
@@ -117,13 +119,38 @@ def test_guesses_spare_most_passes_once_the_voice_is_known(fast, monkeypatch):
 def test_a_guess_puts_new_values_into_a_known_frame():
     habits = {}
     for title, colour in ([10, 11], [20]), ([12], [21]), ([13, 14], [22]):
-        guesser = Guesser(habits, [("title", [title]), ("color", [colour])], [0])
+        guesser = Guesser(habits, [("title", [title]), ("color", [colour])], [0], CUES)
         for token in [5, *title, 6, *colour, 2]:
             guesser.learn(token)
-    guesser = Guesser(habits, [("title", [[15, 16, 17]]), ("color", [[23]])], [0])
-    assert guesser.guess(0.5, 20) == [5, 15, 16, 17, 6, 23, 2]
+    guesser = Guesser(habits, [("title", [[15, 16, 17]]), ("color", [[23]])], [0], CUES)
+    assert guesser.guess(0.5, 20) == [5, 15, 16, 17, 6, 23]  # the end token needs no pass
     assert guesser.guess(0.5, 2) == [5, 15]
     assert guesser.guess(0.95, 20) == []
+
+
+def test_with_no_earlier_text_a_value_is_guessed_after_a_lead_in_and_a_stop_after_the_last():
+    guesser, guesses = Guesser({}, [("title", [[15, 16]]), ("color", [[23]])], [0], CUES), []
+    for token in [4, 15, 16, 9, 1, 23, 3]:
+        guesser.learn(token)
+        guesses.append(guesser.guess(0.3, 20))
+    assert guesses == [[15, 16], [16], [], [], [23, 3], [3], []]
+
+
+def test_the_cues_are_the_tokenizer_s_own(fast):
+    cues, decode = Cues.of(fast.processor), fast.processor.tokenizer.decode
+    assert (decode([cues.full_stop]), decode([cues.end])) == (".", "</s>")
+    assert {" The", " the"} <= {decode([token]) for token in cues.lead_ins}
+
+
+def test_a_plan_is_encoded_once_for_all_its_candidates(fast, monkeypatch):
+    monkeypatch.setattr(Sampling, "repeats", lambda self, steps: False)
+    encoded, encode = [], fast._encode
+    monkeypatch.setattr(
+        fast, "_encode", lambda x, v: encoded.append(len(x["plan"])) or encode(x, v)
+    )
+    (drafts,) = fast.drafts(PRODUCTS[:1], 4, plan=[0, 1])
+    assert [draft.text for draft in drafts] == ["The Ridge Mug is red."]
+    assert encoded == [1]
 
 
 TOKENS = st.lists(st.integers(0, 5), min_size=1, max_size=3)
@@ -134,7 +161,7 @@ VALUES = st.lists(st.tuples(st.sampled_from("ab"), st.lists(TOKENS, min_size=1, 
 def test_a_guess_is_always_real_tokens_within_the_limit(runs):
     habits = {}
     for values, tokens in runs:
-        guesser = Guesser(habits, values, [0])
+        guesser = Guesser(habits, values, [0], CUES)
         for token in tokens:
             guess = guesser.guess(0.01, 4)
             assert len(guess) <= 4

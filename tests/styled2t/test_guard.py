@@ -220,9 +220,8 @@ def test_seeded_choice_starts_then_draws_among_close_tokens():
     )
     assert (set(first), set(drawn), set(greedy)) == ({1}, {0, 2}, {0})
     assert drawn.count(2) / 200 == pytest.approx(4 / 9, abs=0.1)
-    assert torch.tensor(choice.log_probs[drawn.index(2)]).exp().tolist() == pytest.approx(
-        [0.4, 0.5]
-    )
+    log_probs = [step.log_prob for step in choice.steps[drawn.index(2)]]
+    assert torch.tensor(log_probs).exp().tolist() == pytest.approx([0.4, 0.5])
 
 
 @pytest.mark.parametrize(

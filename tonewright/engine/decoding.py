@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from itertools import accumulate, chain
 from typing import Any
 
@@ -12,24 +13,19 @@ from torch import Tensor
 from .guessing import Guesser
 from .layers import Head
 
-# A decoder pass must read every weight: a fixed cost equal to that of this many tokens.
-_PASS_TOKENS = 8
-
-
-def _best(ids: list[int], scores: np.ndarray) -> int:
-    return int(scores.argmax())
+Scores = Callable[[], np.ndarray]  # works out one position's logits
 
 
 @dataclass
 class Row:
     """One sequence being decoded.
 
-    `choose` picks the next token from the ids so far and the logits, which it may modify.
+    `choose` picks the next token from the ids so far. It may ask for the logits, and modify them.
     """
 
     ids: list[int]  # the decoder prompt; generated tokens are appended
     limit: int
-    choose: Callable[[list[int], np.ndarray], int] = _best
+    choose: Callable[[list[int], Scores], int]
     guesser: Guesser | None = None
     # Token ids that this row may use in addition to the shortlist.
     extra: np.ndarray = field(default_factory=lambda: np.zeros(0, int))
@@ -67,20 +63,25 @@ class _Scorer:
 def _guess(row: Row, live: int) -> list[int]:
     """Guess a token only if its chance of acceptance outweighs the cost of verifying it. In a
     small batch that cost is low, since a pass must fetch every weight anyway."""
-    least = max(0.15, 0.75 * live / (live + _PASS_TOKENS))
+    least = 0.75 * live / (live + 1.5)  # 0.3 for one row, and 0.72 for 32
     return row.guesser.guess(least, row.limit - len(row.ids) - 1) if row.guesser else []
 
 
 @torch.no_grad()
 def decode(
-    model: Any, memory: Any, shift: Tensor, rows: Sequence[Row], shortlist: Shortlist | None = None
+    model: Any,
+    memories: Sequence[Tensor],
+    shift: Tensor,
+    rows: Sequence[Row],
+    shortlist: Shortlist | None = None,
 ) -> None:
     """Extend each row in place until the end token or its length limit.
 
-    `shift` [B, D] is added to the decoder's input embeddings.
+    `memories` are each row's [T, D] encoder states. `shift` [B, D] is added to the decoder's input
+    embeddings.
     """
     decoder, end = model.model.decoder, model.config.eos_token_id
-    past = decoder.begin(memory.last_hidden_state, memory.memory_mask)
+    past = decoder.begin(memories)
     scorer, live, shifts = _Scorer(model, shortlist, rows), list(rows), shift.numpy().copy()
     for row in rows:
         del row.ids[row.limit :]
@@ -99,7 +100,8 @@ def decode(
                 row.read = len(row.ids)
                 if row.read == row.limit:
                     break
-                row.ids.append(token := row.choose(row.ids, scorer(row, hidden[at], common[at])))
+                token = row.choose(row.ids, partial(scorer, row, hidden[at], common[at]))
+                row.ids.append(token)
                 if row.guesser:
                     row.guesser.learn(token)
                 if token != guessed or token == end:

@@ -2,12 +2,13 @@
 
 Product copy states its values in the plan's order, with much the same words around each attribute.
 So drafts come from n-gram counts over the run's earlier texts, with each value replaced by a
-placeholder. A wrong draft only costs time.
+placeholder. Where there are no counts yet, they come from `Cues`. A wrong draft only costs time.
 """
 
 from collections import Counter
 from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 Spellings = Sequence[Sequence[int]]
 NextTokenCounts = dict[Hashable, Counter[int]]  # what has followed each context
@@ -16,6 +17,21 @@ _LONGEST = 12
 # A "move" is a token id, or -1 - n for starting the next expected value in its nth spelling. In a
 # context, this placeholder stands for any value that was stated.
 _STATED = -100
+_LEAD_INS = "the The this these its Its by for from in of to with that which or"
+
+
+@dataclass(frozen=True)
+class Cues:
+    """What holds for English copy in any voice, as token ids."""
+
+    lead_ins: frozenset[int]  # words after which the next value usually begins
+    full_stop: int  # follows the last value
+    end: int
+
+    @classmethod
+    def of(cls, processor: Any) -> "Cues":
+        lead_ins = frozenset(processor.text_tokens(word)[-1] for word in _LEAD_INS.split())
+        return cls(lead_ins, processor.text_tokens("it.")[-1], processor.tokenizer.sep_token_id)
 
 
 class _State(NamedTuple):
@@ -32,10 +48,12 @@ class Guesser:
         counts: NextTokenCounts,
         values: Sequence[tuple[str, Spellings]],
         opening: Sequence[int],
+        cues: Cues,
     ) -> None:
         if len(counts) > _MOST_CONTEXTS:
             counts.clear()
         self._counts, self._values, self._state = counts, [*values, ("", ())], _State()
+        self._cues = cues
         self._firsts = {
             ids[0]: (at, n)
             for at, (_, spellings) in reversed(list(enumerate(values)))
@@ -80,14 +98,21 @@ class Guesser:
                 if move >= -len(spellings):
                     token = move if move >= 0 else spellings[-1 - move][0]
                     return token, trust * counts[move] / (counts.total() + 0.3)
-        return 0, 0.0
+        return self._by_cues(state)
+
+    def _by_cues(self, state: _State) -> tuple[int, float]:
+        cues, last, spellings = self._cues, state.moves[-1], self._values[state.due][1]
+        if spellings:
+            return spellings[0][0], 0.9 * (last in cues.lead_ins)
+        return (cues.end, 0.95) if last == cues.full_stop else (cues.full_stop, 0.8)
 
     def guess(self, least: float, most: int) -> list[int]:
         """Up to `most` tokens, while the chance that all are right stays above `least`."""
         state, chance, tokens = self._state, 1.0, list[int]()
         while len(tokens) < min(most, _LONGEST):
             token, likelihood = self._next(state)
-            if (chance := chance * likelihood) <= least:
+            # The end token is never read, as nothing follows it.
+            if (chance := chance * likelihood) <= least or token == self._cues.end:
                 break
             tokens.append(token)
             state = self._after(state, token)[0]

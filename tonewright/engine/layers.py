@@ -29,6 +29,11 @@ def _additive(allowed: np.ndarray) -> np.ndarray:
     return np.where(allowed, np.float32(0), np.float32(-1e9))
 
 
+def unpadded(states: Tensor, mask: Tensor) -> list[Tensor]:
+    """Each row's [T, D] states where its mask is set."""
+    return [row[present] for row, present in zip(states, mask.bool(), strict=True)]
+
+
 class Encoder(nn.Module):
     """Rows are padded on the right."""
 
@@ -86,19 +91,18 @@ class Decoder(nn.Module):
         # Touching newly allocated memory is slow, so every batch reuses this cache buffer.
         self._room = np.zeros(0, np.float32)
 
-    def begin(self, memory: Tensor, mask: Tensor) -> Past:
+    def begin(self, memories: Sequence[Tensor]) -> Past:
         """Build a new batch's caches. This overwrites those of the previous batch."""
-        present, states = mask.bool().numpy(), memory.numpy()
-        counts, (size, length, width) = present.sum(1), states.shape
-        shape = (self._kinds, size, self._heads, counts.max(), width // self._heads)
+        counts = np.array([len(memory) for memory in memories])
+        size, length, width = len(counts), counts.max(), memories[0].shape[1]
+        shape = (self._kinds, size, self._heads, length, width // self._heads)
         if len(self._room) < (needed := 2 * math.prod(shape)):
             self._room = np.zeros(needed * 5 // 4, np.float32)
         spread, own = self._room[:needed].reshape(2, *shape)  # a text is about as long as its input
         step = max(1, _TOKENS_AT_ONCE // length)
         for first in range(0, size, step):
-            part = present[first : first + step]
-            (both,) = self._project({"rows": states[first : first + step][part]})
-            rows, places = (np.arange(length) < part.sum(1, keepdims=True)).nonzero()
+            (both,) = self._project({"rows": np.concatenate(memories[first : first + step])})
+            rows, places = (np.arange(length) < counts[first : first + step, None]).nonzero()
             spread[:, first + rows, :, places] = both.reshape(len(rows), self._kinds, -1, shape[-1])
         return Past(spread, own, counts)
 
@@ -129,7 +133,7 @@ class Decoder(nn.Module):
     ) -> Output:
         """A teacher-forced pass over whole sequences, like that of BART's decoder."""
         size, length, width = inputs_embeds.shape
-        past = self.begin(encoder_hidden_states, encoder_attention_mask)
+        past = self.begin(unpadded(encoder_hidden_states, encoder_attention_mask))
         embedded = inputs_embeds.reshape(-1, width).numpy()
         hidden = self.step(past, embedded, [0] * size, [length] * size)
         return Output(last_hidden_state=torch.from_numpy(hidden).view(size, length, width))

@@ -13,13 +13,15 @@ from torch import Tensor
 from modeling_dhst import pipeline_dhst
 from modeling_dhst.decoding_branches import Draft, Step
 from modeling_styled2t import pipeline_styled2t
+from modeling_styled2t.decoding_candidates import Source
 from modeling_styled2t.decoding_guard import GUARD_INPUTS, DecodingGuard
 from modeling_styled2t.decoding_sampling import SeededChoice
 from modeling_styled2t.text_mentions import held_by_title
 from modeling_styled2t.text_pairs import Pair, benefit_subject, flag_value
 
-from .decoding import Row, Shortlist, decode
-from .guessing import Guesser, NextTokenCounts, Spellings
+from .decoding import Row, Scores, Shortlist, decode
+from .guessing import Cues, Guesser, NextTokenCounts, Spellings
+from .layers import unpadded
 
 _BATCH_SIZE = 32  # larger ones are no faster, and take more memory
 # Tokens this far below the best log-probability are left out of the softmax's normalising sum.
@@ -51,16 +53,17 @@ class _Fast:
 
 
 def _choose(
-    guard: DecodingGuard | None, choice: SeededChoice, row: int, ids: list[int], scores: np.ndarray
+    guard: DecodingGuard | None, choice: SeededChoice, row: int, ids: list[int], score: Scores
 ) -> int:
     """The stock logits processors' steps, in their order, for one row."""
-    if guard is not None:
-        wanted, refused = guard.verdict(row, ids)
-        if wanted:
-            kept = scores[wanted].clip(min=-1e4)
-            scores[:], scores[wanted] = -np.inf, kept
-        else:
-            scores[refused] = -np.inf
+    wanted, refused = guard.verdict(row, ids) if guard else ([], [])
+    if len(set(wanted)) == 1:  # half of all tokens, which need no logits
+        return choice.choose_among(row, len(ids) - 1, {wanted[0]: 1.0}, 1.0)
+    scores = score()
+    if wanted:
+        kept = scores[wanted].clip(min=-1e4)
+        scores[:], scores[wanted] = -np.inf, kept
+    scores[refused] = -np.inf
     return choice.choose(row, len(ids) - 1, scores)
 
 
@@ -69,7 +72,7 @@ class FastCopy(_Fast, pipeline_styled2t.StyleD2TPipeline):
 
     def __init__(self, **kwargs: Any) -> None:
         super().__init__(batch_size=_BATCH_SIZE, **kwargs)
-        self.guessing = True
+        self.guessing, self._cues = True, Cues.of(self.processor)
         self.guess_counts: dict[str, NextTokenCounts] = {}
 
     @cached_property
@@ -96,10 +99,19 @@ class FastCopy(_Fast, pipeline_styled2t.StyleD2TPipeline):
                 values.append((name, spellings(value, name)))
         return [(name, forms) for name, forms in values if all(forms)]
 
+    def _memories(self, inputs: Any, sources: list[Source], voice: Any) -> list[Any]:
+        """Each source's encoder states. It is encoded once, however many candidates it has."""
+        if new := [at for at, source in enumerate(sources) if source.memory is None]:
+            memory = self._encode({name: rows[new] for name, rows in inputs.items()}, voice)
+            states = unpadded(memory.last_hidden_state, memory.memory_mask)
+            for at, own in zip(new, states, strict=True):
+                sources[at].memory = own
+        return [source.memory for source in sources]
+
     def _decode(
         self,
         inputs: Any,
-        products: list[list[Pair]],
+        sources: list[Source],
         limits: list[int],
         choice: SeededChoice,
         options: Any,
@@ -107,23 +119,26 @@ class FastCopy(_Fast, pipeline_styled2t.StyleD2TPipeline):
     ) -> list[list[int]]:
         tensors = [inputs[name] for name in GUARD_INPUTS] if options.guard else []
         guard = DecodingGuard(*tensors, end=None) if tensors else None  # type: ignore[misc]
-        memory, rows = self._encode(inputs, voice), []
-        counts = self.guess_counts.setdefault(voice.name, {})
+        counts, rows = self.guess_counts.setdefault(voice.name, {}), []
         start = [self.model.config.decoder_start_token_id, self.processor.tokenizer.cls_token_id]
-        for at, pairs in enumerate(products):
-            guesser = Guesser(counts, self._values(pairs), start[1:]) if self.guessing else None
+        for at, source in enumerate(sources):
+            guesser = None
+            if self.guessing:
+                guesser = Guesser(counts, self._values(source.pairs), start[1:], self._cues)
             rows.append(Row(list(start), limits[at], partial(_choose, guard, choice, at), guesser))
             if tensors:
                 allowed = tensors[0][at].numpy().astype(bool)
                 rows[-1].extra = np.flatnonzero(allowed > self._free.numpy())
-        to_decoder = self.model.style_to_decoder
-        shift = torch.zeros_like(memory.style) if to_decoder is None else to_decoder(memory.style)
-        decode(self.model, memory, shift, rows, self._shortlist if tensors else None)
+        to_decoder, style = self.model.style_to_decoder, voice.vector.expand(len(rows), -1)
+        shift = torch.zeros_like(style) if to_decoder is None else to_decoder(style)
+        memories = self._memories(inputs, sources, voice)
+        decode(self.model, memories, shift, rows, self._shortlist if tensors else None)
         return [row.ids for row in rows]
 
 
-def _best_step(steps: list[Step], ids: list[int], scores: np.ndarray) -> int:
+def _best_step(steps: list[Step], ids: list[int], score: Scores) -> int:
     """Pick the greedy token, and record it and the runner-up in `steps` with log-probabilities."""
+    scores = score()
     token = int(scores.argmax())
     best = float(scores[token])
     total = best + float(np.log(np.exp(scores[scores > best - _NEGLIGIBLE] - best).sum()))
@@ -145,5 +160,6 @@ class FastHeadlines(_Fast, pipeline_dhst.DHSTPipeline):
             Row(self._start + draft.ids, limit, partial(_best_step, steps))
             for draft, limit, steps in zip(drafts, limits, rests, strict=True)
         ]
-        decode(self.model, memory, memory.decoder_shift, rows)
+        memories = unpadded(memory.last_hidden_state, memory.memory_mask)
+        decode(self.model, memories, memory.decoder_shift, rows)
         return rests
