@@ -40,6 +40,8 @@ bench: install
 
 # About fourteen core-hours. Run it again to resume. The cards, README.md, are kept.
 starters: install
+	$(BIN)/python -m tonewright.training.tagger datasets_scripts/corpus/tagged tonewright/starters/copy-en/phrasebook.csv \
+		-o tonewright/starters/copy-en/tagger.safetensors
 	$(TWO_RANKS) examples/run_styled2t.py examples/recipes/copy-en.yaml --resume
 	$(TWO_RANKS) examples/run_styled2t.py examples/recipes/copy-en-edited.yaml --resume
 	$(TWO_RANKS) examples/run_dhst.py examples/recipes/headline-en.yaml --resume

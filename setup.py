@@ -19,7 +19,7 @@ setup(
     ],
     package_dir={"tonewright.metrics": "metrics"},
     package_data={
-        "datasets_scripts": ["corpus/README.md", "corpus/*/*.jsonl"],
+        "datasets_scripts": ["corpus/README.md", "corpus/*/*.jsonl", "corpus/frames/*.txt"],
         "modeling_dhst": ["chunker.safetensors"],
         "tonewright": ["starters/*/*", "studio/*.css", "studio/desk.html", "studio/desk.js"],
         "tonewright.metrics": ["*/*.py", "*/README.md"],

@@ -1,6 +1,6 @@
 """Learn shops' voices from their Shopify exports, and measure them on products that were held out.
 
-    python -m benchmarks.own_voice train runs/voices one.csv --minutes 15
+    python -m benchmarks.own_voice train runs/voices one.csv
     python -m benchmarks.own_voice train runs/voices one.csv --descriptions 50
     python -m benchmarks.own_voice sheets runs/voices
     python -m benchmarks.own_voice score runs/voices -o benchmarks/results/own-voice.json
@@ -93,7 +93,7 @@ def stock_accuracy(pipe: Any) -> float:
     )
 
 
-def train(folder: Path, file: Path, minutes: str, count: int | None, start: str) -> None:
+def train(folder: Path, file: Path, steps: int, count: int | None, start: str) -> None:
     products = [p for p in tonewright.read_catalogue(file) if p.description and p.pairs]
     ids = held_out(products, min(_HELD_OUT, len(products) // 4))
     rest = [product for product in products if product.id not in ids]
@@ -103,7 +103,8 @@ def train(folder: Path, file: Path, minutes: str, count: int | None, start: str)
     data, model = folder / f"{name}.csv", folder / name
     if not model.exists():
         write_only(file, {product.id for product in rest}, data)
-        options = ["-o", str(model), "--from", start, "--minutes", minutes, "--save-adapter"]
+        (recipe := folder / f"{name}.yaml").write_text(f"steps: {steps}\n", "utf-8")
+        options = ["-o", str(model), "--from", start, "--config", str(recipe), "--save-adapter"]
         command(["train", "styled2t", str(data), *options])
     pipe, held = tonewright.load(model, "fast"), [p for p in products if p.id in ids]
     facts = [[*p.pairs, *mine_facts(p.description, p.pairs)] for p in held]
@@ -188,9 +189,12 @@ def score(folder: Path, start: str) -> dict[str, Any]:
     }
     for name, run in runs.items():
         own = [digits for number, digits in marks.items() if read[number][0] == name]
+        length = round(fmean(len(_prose(result).split()) for result in run["ours"]))
+        cut = [" ".join(text.split()[:length]) for text in run["own"]]
         figures[name] = {key: run[key] for key in ("steps", "minutes", "stock_style_accuracy")} | {
             "descriptions": len(run["learned"]),
             "shops_own_taken": fmean(judge.predict(run["own"]) == run["shop"]),
+            "shops_own_at_our_length_taken": fmean(judge.predict(cut) == run["shop"]),
             "ours_taken": fmean(judge.predict(list(map(_prose, run["ours"]))) == run["shop"]),
             "read": len(own),
         }
@@ -206,13 +210,13 @@ def main() -> None:
     parser.add_argument("step", choices=["train", "sheets", "score"])
     parser.add_argument("folder", type=Path)
     parser.add_argument("file", type=Path, nargs="?")
-    parser.add_argument("--minutes", default="15")
+    parser.add_argument("--steps", type=int, default=500, help="about 15 minutes on one thread")
     parser.add_argument("--descriptions", type=int, help="learn from only so many")
     parser.add_argument("--from", dest="start", default="copy-en")
     parser.add_argument("-o", "--output", type=Path)
     args = parser.parse_args()
     if args.step == "train":
-        train(args.folder, args.file, args.minutes, args.descriptions, args.start)
+        train(args.folder, args.file, args.steps, args.descriptions, args.start)
     elif args.step == "sheets":
         sheets(args.folder)
     else:

@@ -43,7 +43,7 @@ def added_numbers(text: str, pairs: Sequence[Pair]) -> list[str]:
     return [number for number in dict.fromkeys(_NUMBER.findall(text)) if number not in known]
 
 
-def _without(text: str, spans: Spans) -> str:
+def without(text: str, spans: Spans) -> str:
     """The text with these places blanked, so that the model's own words are left."""
     for start, end in filter(None, spans):
         text = text[:start] + "_" * (end - start) + text[end:]
@@ -80,7 +80,7 @@ def _altered_values(text: str, pairs: Sequence[Pair], spans: Spans) -> Iterator[
     """Values that are respelt, denied ("no strap") or stretched ("size 44 and above")."""
     values = [(p, s) for p, s in zip(pairs, spans, strict=True) if s and flag_value(p[1]) is None]
     flags = [s for p, s in zip(pairs, spans, strict=True) if s and flag_value(p[1]) is not None]
-    rest = _without(text, [span for _, span in values])
+    rest = without(text, [span for _, span in values])
     given = words(" ".join(attribute_name(name) for name, _ in pairs))
     for pair, span in values:
         if _spelling(text[slice(*span)]) != _spelling(pair[1]):
@@ -116,7 +116,7 @@ def _stray_pieces(
 ) -> Iterator[Fault]:
     """Pieces of a value that stand without the rest: the "leather" of "faux leather"."""
     both = list(zip(pairs, spans, strict=True))
-    rest = _without(text, [span for pair, span in both if flag_value(pair[1]) is None]).lower()
+    rest = without(text, [span for pair, span in both if flag_value(pair[1]) is None]).lower()
     names = " ".join(f"{name} {attribute_name(name)}" for name, _ in pairs)
     titles = " ".join(value for name, value in pairs if is_title(name))
     spare = set(_CODE.findall(f"{names} {titles}".lower()))
@@ -139,7 +139,7 @@ def _stray_pieces(
 def _stray_benefits(text: str, pairs: Sequence[Pair], spans: Spans) -> Iterator[Fault]:
     """A benefit must follow its subject at once, or it would be a claim about something else."""
     # A subject inside the name does not count: "the Ring with Diamond flashes" is about the ring.
-    rest = _without(text, [s for p, s in zip(pairs, spans, strict=True) if is_title(p[0])])
+    rest = without(text, [s for p, s in zip(pairs, spans, strict=True) if is_title(p[0])])
     for pair, span in zip(pairs, spans, strict=True):
         if span and (subject := benefit_subject(pair[0])):
             ends = (end for _, end in occurrences(rest, subject))
@@ -150,7 +150,7 @@ def _stray_benefits(text: str, pairs: Sequence[Pair], spans: Spans) -> Iterator[
 def _stray_points(text: str, pairs: Sequence[Pair], spans: Spans) -> Iterator[Fault]:
     """A selling point must have the product as its subject, and not a part or a material."""
     placed = sorted((span, pair[0]) for pair, span in zip(pairs, spans, strict=True) if span)
-    rest = _without(text, spans)
+    rest = without(text, spans)
     for pair, span in zip(pairs, spans, strict=True):
         if not span or pair[0] != SELLING_POINT:
             continue
@@ -182,7 +182,7 @@ def _garbled(text: str, pairs: Sequence[Pair], spans: Spans) -> Iterator[Fault]:
     for _, end in names:  # "in colour .", where the model could not write the value
         if blank := _BLANK.match(text, end):
             yield Fault(FaultKind.GARBLED, None, blank.span(), f"a blank before '{blank[0][-1]}'")
-    rest = _without(text, [*spans, *names])
+    rest = without(text, [*spans, *names])
     for opening, closing in ("()", "[]", "“”"):
         if rest.count(opening) != rest.count(closing):
             yield Fault(FaultKind.GARBLED, detail=f"unpaired {opening}{closing}")
@@ -197,7 +197,7 @@ def errors(
     allowed, spans = allowed or AllowedWords.of(pairs), mentions(text, pairs)
     added = [name == USE or bool(benefit_subject(name)) for name, _ in pairs]
     facts = [at for at in range(len(pairs)) if not added[at]]
-    of_facts = _without(text, [span for at, span in enumerate(spans) if added[at]])
+    of_facts = without(text, [span for at, span in enumerate(spans) if added[at]])
     new_words = (word for word in dict.fromkeys(words(text)) if not allowed.allows(word))
     return [
         *_reversed(text, pairs, spans),

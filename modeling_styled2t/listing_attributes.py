@@ -30,9 +30,9 @@ def _columns(names: str, standard: Standard) -> dict[str, Standard]:
 
 
 _WORDED = {
-    BRAND: (1, "brand name, vendor, manufacturer, maker, designer"),
+    BRAND: (1, "brand name, vendor, manufacturer, maker, designer, producer, winery"),
     MATERIAL: (3, "materials, fabric, composition, metal, main material, jewelry material, wood"),
-    INGREDIENT: (3, "key ingredient, key ingredients"),
+    INGREDIENT: (3, "key ingredient, key ingredients, grape, grapes, grape variety"),
     FEATURE: (12, "features, key features, highlights, bullet point, bullet points"),
     QUALITY: (6, "specialty"),
     SELLING_POINT: (4, "selling points"),

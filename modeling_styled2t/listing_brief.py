@@ -8,11 +8,12 @@ from itertools import groupby
 from .listing_attributes import BRAND, INDEPENDENT, NAME, NOUN, SELLING_POINT, SHORT_NAME
 from .listing_facts import Fact, standard_facts
 from .listing_names import head_noun, is_plural, name_in_prose
-from .phrasebook import Phrasebook
-from .phrasebook_kinds import find_kind
-from .phrasebook_matching import Phrase, find_phrases
+from .phrasebook import Phrasebook, key_of
+from .phrasebook_kinds import Kind, find_kind, names_its_kind
+from .phrasebook_matching import Choice, Phrase, find_phrases
+from .tagging_inputs import Tags
 from .text_mentions import mentions, occurrences
-from .text_pairs import KIND, USE, Pair, is_kind, is_maker, is_title
+from .text_pairs import KIND, USE, Pair, is_kind, is_maker, is_title, title_of
 
 _MOST_ATTRIBUTES = 11  # the models were trained on no longer inputs
 
@@ -62,31 +63,50 @@ def _in_plural(phrase: Phrase) -> Phrase:
     return replace(phrase, pair=(SELLING_POINT, verb + space + rest))
 
 
+def _naming(
+    pairs: Sequence[Pair], tags: Tags | None, book: Phrasebook
+) -> tuple[Brief, Kind, bool | None]:
+    """What the paragraph calls the product, its kind, and whether it is surely plural."""
+    at = next((at for at, (name, _) in enumerate(pairs) if is_title(name)), None)
+    title, tagged = title_of(pairs), tags.name if tags else None
+    maker = next((value for name, value in pairs if is_maker(name)), "")
+    name = name_in_prose(title, tagged, maker)
+    kind = find_kind(pairs, name or "", tags, book)
+    noun, plural = kind.noun, tags.plural if tags else None
+    if tags and not tagged and (noun or kind.aisle):  # no words of the title make a name
+        name = None
+    if not name:
+        types = [(value, at) for at, (n, value) in enumerate(pairs) if is_kind(n)]
+        if noun := noun or kind.aisle:
+            return [Item((KIND, book.in_own_terms(noun)), required=True)], kind, is_plural(noun)
+        is_noun = at is None and len(types) == 1 and types[0][0].replace(" ", "").isalpha()
+        return [Item((KIND, v), n, required=True) for v, n in types if is_noun], kind, None
+    items = [Item((NAME, name), at, required=True)]
+    if not noun or names_its_kind(name, kind, book) or (is_plural(name) and not is_plural(noun)):
+        return items, kind, plural
+    noun = " ".join(word for word in noun.split() if not occurrences(name, word))
+    return [*items, Item((KIND, book.in_own_terms(noun)), required=True)], kind, None
+
+
 def standard_brief(
-    pairs: Sequence[Pair], wanted: Sequence[int], book: Phrasebook, with_phrases: bool, seed: int
-) -> Brief:
-    """For a model of the standard attributes. It is empty if nothing can name the product."""
-    kind, facts = find_kind(pairs, book), standard_facts(pairs)
-    noun = kind.noun if kind else None
-    title = next((at for at, (name, _) in enumerate(pairs) if is_title(name)), None)
-    in_title = bool(kind and kind.in_title)
-    brand = next((fact.pair[1] for fact in facts if fact.pair[0] == BRAND), "")
-    name = None if title is None else name_in_prose(pairs[title][1], noun, brand)
-    items = [Item((NAME, name), title, required=True)] if name else []
-    clashes = name and noun and is_plural(name) and not is_plural(noun)  # "the Boards are a sign"
-    if noun and not (name and (in_title or clashes or occurrences(name, noun))):
-        items.append(Item((KIND, book.in_own_terms(noun)), required=True))
-    types = [Item((KIND, v), at, required=True) for at, (n, v) in enumerate(pairs) if is_kind(n)]
-    if (
-        title is None
-        and not items
-        and len(types) == 1
-        and types[0].pair[1].replace(" ", "").isalpha()
-    ):
-        items = types
+    pairs: Sequence[Pair],
+    wanted: Sequence[int],
+    book: Phrasebook,
+    tags: Tags | None,
+    choice: Choice | None,
+) -> tuple[Brief, bool | None]:
+    """For a model of the standard attributes, with phrases unless `choice` is None.
+
+    It is empty if nothing can name the product. Also returns whether the product is surely plural.
+    """
+    (items, kind, sure), facts = _naming(pairs, tags, book), standard_facts(pairs)
     if not items:
-        return []
-    phrases = find_phrases(pairs, facts, kind, book, seed) if with_phrases else []
+        return [], None
+    name = dict(item.pair for item in items).get(NAME)
+    plural = is_plural(items[-1].pair[1]) if sure is None else sure
+    phrases = find_phrases(pairs, facts, kind, book, choice) if choice else []
+    if plural != is_plural(items[-1].pair[1]):  # the tagger and the spelling disagree
+        phrases, sure = [phrase for phrase in phrases if phrase.pair[0] != SELLING_POINT], None
     needed = {*wanted, *(phrase.fact for phrase in phrases)}
     repeats = {
         attribute
@@ -96,23 +116,22 @@ def standard_brief(
     for fact in sorted(facts, key=lambda fact: fact.pair[0] != BRAND):
         if fact.pair[0] not in repeats:
             items.append(Item(fact.pair, fact.index, required=fact.index in needed))
-    plural = is_plural(next(i.pair[1] for i in reversed(items) if i.names_product))
     agreed = (_in_plural(phrase) if plural else phrase for phrase in phrases)
     added = [Item(phrase.pair, phrase=phrase, required=True) for phrase in agreed]
-    return [*_first_attributes(items), *added]
+    return [*_first_attributes(items), *added], sure
 
 
-def with_other_names(brief: Brief, is_ordinary: Callable[[str], bool]) -> Brief:
+def with_other_names(brief: Brief, book: Phrasebook, is_ordinary: Callable[[str], bool]) -> Brief:
     """For a shop's own voice, which may go on with "our Rowena" or "this dress".
 
     `is_ordinary` tells a word such as "Linen" from a given name.
     """
-    name = next((item.pair[1] for item in brief if item.pair[0] == NAME), "")
-    if not (noun := head_noun(name)) or len(name.split()) < 2:
+    given = dict(item.pair for item in brief)
+    noun, (first, *rest) = head_noun(given.get(NAME, "")), given.get(NAME, "").split(" ")
+    if not rest or KIND in given or (book.uses and key_of(noun) not in book.uses):
         return brief
-    first = name.split()[0]
     is_given = first.istitle() and first.isalpha() and not is_ordinary(first.lower())
-    return [*brief, Item((NOUN, noun)), *[Item((SHORT_NAME, first))] * is_given]
+    return [*brief, *[Item((NOUN, noun))] * bool(noun), *[Item((SHORT_NAME, first))] * is_given]
 
 
 def with_benefits_in_place(planned: Brief) -> Brief:

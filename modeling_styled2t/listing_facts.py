@@ -65,7 +65,9 @@ _COUNT = re.compile(r"(?i)(?:count|ct|pcs|ounce|pound)$")
 _VOLUME = re.compile(r"(?i)(?<![a-z])(?:[mc]?l|litres?|liters?|oz|qt|quarts?|cups?|gal\w*)\.?$")
 _SHARES = re.compile(r"\d+ ?% [^\W\d][\w®™ -]*(?:[,/] ?\d+ ?% [^\W\d][\w®™ -]*)+")
 _CONTENTS = re.compile(r"(?i)[\d.]+ ?(?:ml|cl|litres?|liters?|(?:fl\.? ?)?oz|g|kg)|[\d.]+ L")
-_NOT_A_MAKER = re.compile(r"(?i)[(:,]|\b(?:for|fits|compatible|inspired|unofficial|replica|not)\b")
+_NOT_A_MAKER = re.compile(
+    r"(?i)[(:,]|^(?:by|from) |\b(?:for|fits|compatible|inspired|unofficial|replica|not)\b"
+)
 _JOINING = {"size": {"to"}}
 _BLENDED = frozenset("spandex elastane lycra polyester nylon polyamide rayon viscose".split())
 _EMPTY = re.compile(  # true, and not worth a shopper's reading
@@ -108,7 +110,7 @@ def _bullet(value: str) -> Pair | None:
     if _ADJECTIVE.fullmatch(value.lower()):
         return QUALITY, value
     if first in _SELLING_VERBS and rest and _is_plain(value, 8):
-        return SELLING_POINT, value
+        return SELLING_POINT, value[0].lower() + value[1:]
     is_noun_phrase = _OTHER_VERBS.isdisjoint([first, *rest]) and first not in _LINKS
     ends_in_noun = rest and not _ADJECTIVE.fullmatch(rest[-1]) and rest[0] not in _LINKS
     return (FEATURE, value) if is_noun_phrase and ends_in_noun and _is_plain(value, 5) else None
@@ -145,6 +147,8 @@ def _short_value(attribute: str, value: str) -> Pair | None:
         return "contents", value
     if attribute == "for" and re.search("(?i)['’]s$|^(?:unisex|male|female)$", value):
         return None
+    if attribute == MATERIAL and re.search(r"(?i)(?:filled|plated|coated|toned?)$", value):
+        return None  # "made of gold plated" lacks its noun
     if attribute == "colour" and COLOURS.isdisjoint(words(value)):
         return None  # "Space" or "Anchovy" needs its label to be read as a colour
     is_bare = _LINKS.intersection(words(value)) <= _JOINING.get(attribute, {"and"})

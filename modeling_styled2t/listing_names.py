@@ -7,21 +7,31 @@ from .phrasebook import key_of
 from .text_lexicon import COLOURS
 
 LONGEST_NAME = 20  # words
-_SHORT_NAME, _PART_AS_NAME, _PAST_THE_NOUN = 5, 7, 3  # words
-_USUAL_NAME, _NAME_IN_PARTS = 10, 6  # words; with a comma or a dash, a title reads as a list sooner
-_ANY_BREAK = re.compile(r" [-–—|/] |(?:[|;:]|,(?!\d{3}\b)) ?| ?[(\[]")
+_USUAL_NAME = 10  # words
 _PART = re.compile(r"[,|;(]?(?:(?! [-–—] )[^,|;(])+")
-_CLEAR_BREAK = re.compile(r" [-–—|] |, (?=\d)| [(\[]")
 _AFTER_THE_NOUN = re.compile(r"(?i) (?:in|with|w/|for|by|from|of|\+) | [-–—|/] |[,(]")
 _QUANTITY = re.compile(  # "9ct gold" and "1oz coin" say what the thing is, so the unit must end it
     r"(?i)(?<=[ (,])(?:(?:size )?\d[\d.]*[ -]?"
     r"(?:(?:fl\.? ?)?(?:oz|ounces?)|lbs?|pounds?|ml|ct|count|pk|packs?|pcs|ea|loads?|[MDBW] US)\b"
     r"(?!\.? (?:solid |white |yellow |rose )?(?:gold|diamond))|(?:pack|box|case) of \d+)"
 )
-_PROMOTION = re.compile(
-    r"(?i)^(?:\W*(?:on sale|sale|new|clearance|reduced)(?:[!*:\])]+| -) ?|[A-Z]*\d{4}\w* - )"
-    r"| [-(*\[]+ ?(?:on sale|sale|new|clearance|reduced)\W*$"
+_PROMOTED = (
+    r"on sale|sale|new(?: in| arrival)?|clearance|reduced|discounted|restock(?:ed)?|back in stock"
 )
+_PROMOTION = re.compile(
+    rf"(?i)^\W*(?:{_PROMOTED})(?:[!*:\])]+| -) ?| [-(*\[]+ ?(?:{_PROMOTED})\W*$|\W+Default Title$"
+)
+# After one of these, the next words do not name the product.
+_NOT_ITSELF = re.compile(
+    r"(?i)\b(?:for|fits?|with|w/|of|and|&|compatible|replacement|spare|faux|fake|imitation|artificial"
+    r"|replica|toy|non|no|not|anti)[ -]*$"
+)
+_RUNS_ON = re.compile(r"(?i)-[^\W\d]+\b(?![-\d])| (?:and|&|with)(?: [^\W\d]+)+(?=\.?$| [-–—(]|,)")
+_SIZE = (
+    r"[\d.,/ ]+ ?(?:(?:fl\.? ?)?(?:oz|ounces?)|lbs?|[mc]?l|litres?|k?g|[cm]m|inch(?:es)?|ft|[\"″])"
+)
+_COUNT = r"(?:(?:pack|box|case|set) of |x ?)\d+|\d+[ -]?(?:count|pk|pack|pcs?|pieces?|ea)"
+_LABELS = {"Size": rf"(?:[\d.]+ ?x ?)*{_SIZE}\.?", "Quantity": _COUNT}
 _SMALL_WORDS = frozenset("a an at on in with for to by of and the".split())
 _ACRONYMS = frozenset("usb led usa diy abs eva ipa spf oem uv".split())
 
@@ -48,23 +58,24 @@ def without_full_stop(title: str) -> str:
     return re.sub(r"(?<=[a-z]{3})\.$", "", title)
 
 
-def without_promotion(title: str) -> str:
-    """The title without a leading or trailing "ON SALE!", "**NEW**" or stock code."""
+def _without_promotion(title: str) -> str:
+    """The title without a leading or trailing "ON SALE!" or "**NEW**"."""
     return _PROMOTION.sub("", title).strip() or title
 
 
-def has_quantity(title: str) -> bool:
-    return bool(_QUANTITY.search(title))
-
-
-def without_quantity(title: str) -> str:
+def _without_quantity(title: str) -> str:
     """The title up to its pack size or net contents, which belong in the details."""
     return _QUANTITY.split(title)[0].rstrip(" ,-–—(")
 
 
+def noun_phrase(name: str) -> str:
+    """The name up to any "in", "with" or pack size: "Fen Boots" of "Fen Boots in Tan"."""
+    return _AFTER_THE_NOUN.split(_without_quantity(name))[0]
+
+
 def head_noun(name: str) -> str:
     """The word that says what the thing is: "boots" in "Fen Boots in Tan". It may be empty."""
-    words = re.findall(r"[^\W\d_]+", _AFTER_THE_NOUN.split(without_quantity(name))[0].lower())
+    words = re.findall(r"[^\W\d_]+", noun_phrase(name).lower())
     return next((word for word in reversed(words) if word not in COLOURS and len(word) > 2), "")
 
 
@@ -72,55 +83,52 @@ def is_plural(name: str) -> bool:
     return bool(re.search(r"(?<![sui])s$|^(?:feet|dice)$", head_noun(name)))
 
 
-def _ending_in(part: str, noun: str, brand: str) -> str:
-    """The part up to its noun, if the noun stands near its end and not after "with" or "for"."""
-    start = len(brand) if part.lower().startswith(brand.lower()) else 0
-    own = part[:start] + _AFTER_THE_NOUN.split(part[start:])[0]
-    words, last = own.split(), key_of(noun)[-1:]
-    ends = [at + 1 for at, word in enumerate(words) if key_of(word)[-1:] == last]
-    if ends and re.fullmatch(r"[A-Z]\d*", "".join(words[ends[-1] :][:1])):  # "Vitamin C"
-        ends[-1] += 1
-    return " ".join(words[: ends[-1]]) if ends and len(words) - ends[-1] <= _PAST_THE_NOUN else ""
+def name_in_prose(title: str, tagged: str | None = None, maker: str = "") -> str | None:
+    """The `tagged` part of the title, or else the whole of a short one.
 
-
-def name_in_prose(title: str, noun: str | None, brand: str = "") -> str | None:
-    """A title full of keywords is no name. One of its parts may be, or else the paragraph says
-    "this shampoo" with the `noun` of its kind. A title that is a sentence is no name either."""
-    title = without_full_stop(without_promotion(_unshouted(title)))
-    parts, length = _ANY_BREAK.split(title), len(title.split())
-    if title.endswith(("!", "?")) and length > _NAME_IN_PARTS:
-        return None
-    is_plain = not has_quantity(title) or (length <= _SHORT_NAME and not parts[1:])
-    if is_plain and length <= (_NAME_IN_PARTS if parts[1:] else _USUAL_NAME):
-        return title
-    # A later part with no capital is a count or a keyword, as in "50 Tea Bags".
-    names = [without_quantity(p).strip() for p in parts[:2] if p == parts[0] or p[:1].isupper()]
-    if noun:
-        names = [_ending_in(name, noun, brand) for name in names]
-    else:  # before a longer part, the first may be only the maker's name
-        head, following, *_ = [*map(without_quantity, _CLEAR_BREAK.split(title)), ""]
-        first = re.sub(r",(?!\d{3}\b| \w+ (?:&|and) ).*", "", head)  # but keep "Hair, Skin & Nails"
-        names = [first] if brand or len(following.split()) < len(head.split()) else []
-    for name in names:
-        unbranded = re.sub(rf"(?i)^{re.escape(brand)},? ", "", name) if brand else name
-        for shorter in (name, unbranded):
-            if 1 < len(shorter.split()) <= _PART_AS_NAME and key_of(shorter) != key_of(brand):
-                return shorter
-    return None if noun or not names or len(names[0].split()) > _USUAL_NAME else names[0] or None
-
-
-def rest_of_title(title: str, name: str, said: Set[str]) -> str | None:
-    """What a title says after the name, as typed, less its last parts if their words are `said`.
-
-    None if the title has words before the name that are not said, or does not hold the name.
+    A word or two that run into the name belong to it, as in "9ct gold ring", unless they are the
+    maker's. So does a short "with" or "and" after it. It is no name after "for" or "faux".
     """
-    start = title.lower().find(name.lower())
-    if start < 0 or not said >= set(key_of(title[:start])):
+    title = _without_promotion(_unshouted(title))
+    start = title.lower().find(tagged.lower()) if tagged else -1
+    if tagged and start >= 0 and not _NOT_ITSELF.search(title, 0, start):
+        before = title[:start]
+        runs_in = re.fullmatch(r"(?:\w[\w.%]* ){1,2}", before) and before.lower() != "the "
+        is_makers = not set(key_of(maker)).isdisjoint(key_of(before))
+        end = start + len(tagged)
+        if (more := _RUNS_ON.match(title, end)) and title.count(
+            " ", start, more.end()
+        ) < _USUAL_NAME:
+            end = more.end()
+        title = title[0 if runs_in and not is_makers else start : end]
+    elif title.endswith(("!", "?")) or len(title.split()) > _USUAL_NAME:
         return None
-    rest = title[start + len(name) :]
-    for part in reversed(list(_PART.finditer(rest))):
+    return without_full_stop(title) if len(title.split()) <= LONGEST_NAME else None
+
+
+def _tidied(part: str) -> str:
+    part = re.sub(r"^[\s,|;:/–—-]+|[\s,|;:/–—-]+$", "", part)
+    return re.sub(r"^[(\[*]+([^()\[\]*]*)[)\]*]+$", r"\1", part).strip()
+
+
+def rest_of_title(title: str, name: str, said: Set[str]) -> list[str] | None:
+    """What a title says before and after the name, less any parts that are `said`.
+
+    None if the title cannot be parted so, and must be listed whole.
+    """
+    title = _without_promotion(_unshouted(title))
+    start = title.lower().find(name.lower())
+    before, after = title[:start], title[start + len(name) :]
+    for part in reversed(list(_PART.finditer(after))):
         if not said >= set(key_of(part[0])):
             break
-        rest = rest[: part.start()]
-    rest = re.sub(r"^[\s,|;:/–—-]+|[\s,|;:/–—-]+$", "", rest)
-    return rest if rest.count("(") == rest.count(")") else None
+        after = after[: part.start()]
+    parts = [_tidied(part) for part in (before, after) if not said >= set(key_of(part))]
+    is_paired = all(part.count("(") == part.count(")") for part in parts)
+    return parts if start >= 0 and is_paired else None
+
+
+def label_of(rest: str, taken: Set[str]) -> str:
+    """For the rest of a title in the details. `taken` are the product's own attributes."""
+    fitting = (label for label, form in _LABELS.items() if re.fullmatch(form, rest, re.IGNORECASE))
+    return next((label for label in fitting if label.lower() not in taken), "Details")

@@ -9,12 +9,13 @@ from dataclasses import dataclass, field, replace
 
 from .guard_checks import errors
 from .guard_faults import Fault, FaultKind
+from .guard_grammar import slips
 from .guard_vocabulary import AllowedWords
 from .listing_attributes import INDEPENDENT, standard_name
 from .listing_brief import Brief, Item, simpler_briefs
-from .listing_details import BULLET, details_of, listing_text, running_text
+from .listing_details import details_of, listing_text, running_text
 from .listing_facts import is_qualified
-from .listing_names import rest_of_title, without_full_stop
+from .listing_names import label_of, rest_of_title, without_full_stop
 from .phrasebook import key_of
 from .ranking_model import Ranker, features
 from .text_mentions import mentions, occurrences
@@ -59,6 +60,7 @@ class Job:
     wanted: int = 1  # texts
     max_chars: int | None = None
     english: bool = True
+    plural: bool | None = None  # whether the product is a "they"; None if that is not known
     standing: Mapping[str, str] = field(default_factory=dict)  # sentences, with their sources
 
 
@@ -72,18 +74,19 @@ class Listing:
     standing: tuple[str, ...] = ()
 
     def details(self, job: Job) -> list[Pair]:
-        facts = details_of(
-            [self._listed(job, at) for at in self.listed], job.keep_order, job.english
-        )
+        pairs = [pair for at in self.listed for pair in self._listed(job, at)]
+        facts = details_of(pairs, job.keep_order, job.english)
         return [*facts, *(("", sentence) for sentence in self.standing)]
 
-    def _listed(self, job: Job, at: int) -> Pair:
-        """Of a title that the paragraph has begun, only the rest is listed, as a bullet."""
+    def _listed(self, job: Job, at: int) -> list[Pair]:
+        """Of a title that the paragraph has begun, only the rest is listed."""
         name = next((item.pair[1] for item in self.stated if item.index == at), None)
-        if name and is_title(job.pairs[at][0]):
+        if name and is_title(job.pairs[at][0]) and job.english:
             rest = rest_of_title(job.pairs[at][1], name, _said(job, self.stated))
-            return (BULLET, rest) if rest else job.pairs[at]
-        return job.pairs[at]
+            taken = {standard_name(attribute).lower() for attribute, _ in job.pairs}
+            if rest is not None:
+                return [(label_of(part, taken), part) for part in rest]
+        return [job.pairs[at]]
 
     def text(self, job: Job) -> str:
         join = listing_text if job.layout == "listing" else running_text
@@ -94,9 +97,11 @@ def sound_part(draft: Draft, job: Job) -> str:
     """The text up to its first faulty sentence. Later sentences may lean on that one."""
     pairs = [item.pair for item in draft.planned]
     allowed, pieces = job.allowed(pairs), sentences(draft.text, pairs)
+    is_woven = job.plural is not None or any(item.phrase for item in draft.planned)
     for count in range(len(pieces) - (not draft.finished), 0, -1):
         text = closed("".join(pieces[:count]))
-        if not errors(text, pairs, allowed, job.ban):
+        has_slips = is_woven and slips(text, pairs, job.plural)
+        if not (has_slips or errors(text, pairs, allowed, job.ban)):
             return text
     return ""
 
@@ -128,7 +133,7 @@ def _unstated(job: Job, stated: Brief) -> list[int]:
         by_name |= standard_name(attribute) in _STATED_BY_NAME
         if by_name and any(occurrences(name, without_full_stop(value)) for name in names):
             done.add(at)
-    attributes = [attribute_name(attribute) for attribute, _ in job.pairs]
+    attributes = [attribute_name(standard_name(attribute)) for attribute, _ in job.pairs]
     said = _said(job, stated) if names else set()
     done |= {at for at, (n, v) in enumerate(job.pairs) if is_title(n) and said >= set(key_of(v))}
     partial = {name for at, name in enumerate(attributes) if at not in done} - INDEPENDENT

@@ -7,7 +7,7 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence, Set
 from copy import copy
 from dataclasses import astuple, dataclass, replace
 from functools import lru_cache
@@ -21,7 +21,8 @@ BENEFITS = ("benefit", "material", "feature", "ingredient")
 BUILT_IN = "built-in"
 OF_A_KIND = ("use", "selling point")
 STANDING, EVERY_TYPE = "standing", "*"
-_ENTRIES = (*OF_A_KIND, *BENEFITS, STANDING, "cue", "unusual", "ban", "term")
+_ENTRIES = (*OF_A_KIND, *BENEFITS, STANDING, "unusual", "ban", "term")
+_MARKED = re.compile(r"^(?:\[([^\]]*)\] ?)?(.*)")
 
 Key = tuple[str, ...]
 
@@ -44,14 +45,18 @@ class Entry:
     entry: str
     families: frozenset[str]  # empty for every family
     wording: str  # the key as typed
+    first: Key  # the row's first key
     subject: str
     phrases: tuple[str, ...]
     source: str
-    needs_family: bool  # marked `?`: the key also names other goods
     in_titles: bool  # not marked `!`: in a title, the key is not just a colour or a name
 
-    def holds_in(self, family: str) -> bool:
-        return not self.families or family in self.families
+    def holds_in(self, families: Set[str]) -> bool:
+        return not self.families or not self.families.isdisjoint(families)
+
+    def is_row_of(self, other: "Entry") -> bool:
+        """Whether both are names of one thing."""
+        return (self.first, self.families) == (other.first, other.families)
 
 
 @lru_cache(maxsize=16384)
@@ -73,6 +78,12 @@ def key_of(text: str) -> Key:
             c for c in unicodedata.normalize("NFKD", plain) if not unicodedata.combining(c)
         )
     return tuple(map(_singular, re.findall(r"[^\W_]+", plain.replace("&", " and "))))
+
+
+@lru_cache(maxsize=16)
+def _key(match: str) -> Key:
+    """A row's key. A star stands for goods of no known kind: "*", or "* red wine" in one aisle."""
+    return (EVERY_TYPE,) * match.startswith(EVERY_TYPE) + key_of(match)
 
 
 def type_of(pairs: Sequence[Pair]) -> str:
@@ -118,23 +129,20 @@ class Phrasebook:
     def __init__(self, rows: Iterable[Row] = ()) -> None:
         self.rows: list[Row] = []
         self.uses: dict[Key, list[Entry]] = {}
-        self.nouns: set[str] = set()  # the last words of the kinds' names
+        self.kinds_with: dict[str, list[Key]] = {}  # the built-in kinds, by each of their words
         self.points: dict[Key, list[Entry]] = {}
         self.benefits: dict[Key, list[Entry]] = {}
-        self.cues: dict[Key, list[Entry]] = {}
         self.unusual: dict[Key, list[Entry]] = {}
-        self.general_use: Entry | None = None  # for a product of no known kind
         self._standing: list[tuple[Row, str]] = []  # each with its source
         self._banned: list[Key] = []
         self._terms: dict[str, str] = {}
         self._add(rows, BUILT_IN)
 
     def _add(self, rows: Iterable[Row], source: str) -> None:
-        tables = {"use": self.uses, "cue": self.cues, "unusual": self.unusual}
-        tables["selling point"] = self.points
+        tables = {"use": self.uses, "selling point": self.points, "unusual": self.unusual}
         for row in rows:
             self.rows.append(row)
-            keys = [key.strip() for key in row.match.split(";") if re.search(r"[^\W_]", key)]
+            keys = [key.strip() for key in row.match.split(";") if _key(key)]
             phrases = tuple(filter(None, (p.strip(" .") for p in row.phrase.split(" / "))))
             if row.entry == "ban":
                 self._banned += filter(None, map(key_of, [*phrases, *keys]))
@@ -142,24 +150,33 @@ class Phrasebook:
             if row.entry == STANDING:
                 self._standing.append((row, source))
                 continue
-            if (row.entry, row.match) == ("use", EVERY_TYPE):
-                self.general_use = Entry(
-                    "use", frozenset(), "", "the shop", phrases, source, False, False
-                )
-                continue
             if row.entry == "term":
                 self._terms |= {key.lower(): row.phrase for key in keys}
                 continue
             table, families = tables.get(row.entry, self.benefits), frozenset(row.family.split())
             for key in keys:
-                wording = key.lstrip("?!")
-                subject = row.subject or wording.lower()
-                marks = key.startswith("?"), not key.startswith("!")
-                entry = Entry(row.entry, families, wording, subject, phrases, source, *marks)
-                words = key_of(wording)
-                self.nouns.update(words[-1:] if table is self.uses else ())
+                wording, words = key.lstrip("!"), _key(key)
+                subject = row.subject or wording.lstrip("* ").lower() or "the shop"
+                entry = Entry(
+                    row.entry,
+                    families,
+                    wording,
+                    _key(keys[0]),
+                    subject,
+                    phrases,
+                    source,
+                    key[0] != "!",
+                )
                 old = table.get(words, [])
                 table[words] = [*old, entry] if source == BUILT_IN else [entry, *old]
+                if (
+                    table is self.uses
+                    and source == BUILT_IN
+                    and not old
+                    and EVERY_TYPE not in words
+                ):
+                    for word in dict.fromkeys(words):
+                        self.kinds_with.setdefault(word, []).append(words)
 
     def extended(self, rows: Iterable[Row], source: str) -> "Phrasebook":
         """A copy in which these rows outrank the others of their keys."""
@@ -169,10 +186,20 @@ class Phrasebook:
         book._add(rows, source)
         return book
 
-    def point_of(self, use: Entry, family: str) -> Entry | None:
-        """The selling point of a kind. A shop that removes our use removes our point with it."""
-        points = (e for e in self.points.get(key_of(use.wording), []) if e.holds_in(family))
-        point = next(points, None)
+    def general_use(self, aisle: str) -> Entry | None:
+        """For a product of no known kind. A shop's own comes before that of our aisle."""
+        found = [*self.uses.get(_key(f"* {aisle}"), ()), *self.uses.get(_key("*"), ())]
+        return min(found, key=lambda entry: entry.source == BUILT_IN, default=None)
+
+    def point_of(self, use: Entry, families: Set[str]) -> Entry | None:
+        """A kind's selling point, under any of its names. A shop that removes our use removes our
+        point with it."""
+        key = _key(use.wording)
+        rows = [use, *(entry for entry in self.uses.get(key, ()) if entry.holds_in(families))]
+        points = (
+            e for name in (key, *(row.first for row in rows)) for e in self.points.get(name, ())
+        )
+        point = next((entry for entry in points if entry.holds_in(families)), None)
         removed = not use.phrases and use.source != BUILT_IN
         return None if point and removed and point.source == BUILT_IN else point
 
@@ -185,10 +212,18 @@ class Phrasebook:
         spaced = f" {' '.join(key_of(phrase))} "
         return any(f" {' '.join(banned)} " in spaced for banned in self._banned)
 
-    def wordings(self, entry: Entry) -> list[str]:
-        """The entry's phrases in the shop's terms, without the banned ones."""
-        both = ((phrase, self.in_own_terms(phrase)) for phrase in entry.phrases)
-        return [own for phrase, own in both if not any(map(self._is_banned, (phrase, own)))]
+    def wordings(self, entry: Entry, voice: str = "") -> list[str]:
+        """The entry's phrases in the shop's terms, without the banned ones.
+
+        Those marked for the voice, as "[luxury] slow evenings" is, replace the unmarked ones.
+        """
+        by_voice: dict[str, list[str]] = {}
+        for marked in entry.phrases:
+            mark, phrase = _MARKED.findall(marked)[0]
+            own = self.in_own_terms(phrase)
+            if phrase and not any(map(self._is_banned, (phrase, own))):
+                by_voice.setdefault(mark, []).append(own)
+        return by_voice.get(voice) or by_voice.get("", [])
 
     def standing_text(self, pairs: Sequence[Pair]) -> dict[str, str]:
         """The shop's fixed sentences for a product of this type, each with its source.

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from .listing_attributes import FEATURE, INGREDIENT, MATERIAL, QUALITY, SELLING_POINT, standard_name
 from .listing_facts import Fact, is_qualified
 from .phrasebook import OF_A_KIND, Entry, Phrasebook, key_of
+from .phrasebook_doubts import IMITATING, doubt_of
 from .phrasebook_kinds import Kind, keys_in
 from .text_lexicon import COLOURS
 from .text_mentions import occurrences
@@ -15,33 +16,12 @@ from .text_pairs import (
     BENEFIT,
     USE,
     Pair,
-    attribute_name,
-    flag_of,
     is_maker,
     is_title,
-    is_undecided,
+    title_of,
 )
 
 _MOST_BENEFITS = 2
-# Next to one of these, a key names a look, a colour or something absent.
-_IMITATING = frozenset(
-    key_of("faux fake imitation artificial synthetic vegan mock simulated simulant created anti")
-)
-_COVERING = _IMITATING | frozenset(key_of("plated plating oxidised oxidized"))
-_ROUTINE = re.compile(
-    r"(?i)care|wash|size|price|warranty|sold (?:as|in|by)|caffeine|organic|vegan|on sale|gift wrap"
-)
-# A product that lacks one of these is still used as others of its kind are.
-_EXTRA = re.compile(
-    r"(?:dimm|recycl|personali[sz]|customi[sz]|engrav|tax|return)\w*|handmade|new|sale|featured"
-    r"|.*\b(?:recommend\w*|collection|free|fabric)"
-)
-_HARMLESS_QUALIFIER = re.compile(
-    r"(?i)\b(?:approx\w*|about|around|circa|up to|max\w*|min(?:imum)?|from)\b\.?(?=[^.;]{0,20}\d)"
-    r"|\b(?:(?:gluten|fragrance|paraben|bpa|nickel|cruelty)[ -]free|non[ -](?:gmo|slip|stick))\b"
-    r"|\d ?min\b"
-    r"|\b(?:extra|also|available|per|is|are|you|your|we|our|it|its|this|that|these|they)\b"
-)
 _LOOKS = frozenset(key_of("look effect style inspired like feel print"))
 _DILUTING = COLOURS | frozenset(
     key_of(
@@ -66,6 +46,14 @@ _LITTLE_WORDS = frozenset(key_of("a an the and or of to in on at for with that i
 
 
 @dataclass(frozen=True)
+class Choice:
+    """What decides among an entry's wordings."""
+
+    seed: int = 0
+    voice: str = ""
+
+
+@dataclass(frozen=True)
 class Phrase:
     """A use or a benefit, as a pair for the model."""
 
@@ -75,15 +63,17 @@ class Phrase:
     fact: int | None = None  # the product's pair whose value names the subject
 
 
-def _benefit_entries(text: str, family: str, book: Phrasebook) -> Iterator[Entry]:
+def _benefit_entries(text: str, kind: Kind, book: Phrasebook) -> Iterator[Entry]:
     words, taken = key_of(text), set[int]()
     for start, end in keys_in(words, book.benefits):
         places = set(range(start, end))
-        entry = next((e for e in book.benefits[words[start:end]] if e.holds_in(family)), None)
+        entry = next(
+            (e for e in book.benefits[words[start:end]] if e.holds_in(kind.families)), None
+        )
         if entry is None or places & taken:
             continue
         taken |= places
-        imitated = not _IMITATING.isdisjoint([*words[:start], *words[end:]])
+        imitated = not IMITATING.isdisjoint([*words[:start], *words[end:]])
         diluted = not (_LOOKS if entry.entry == FEATURE else _DILUTING).isdisjoint(words[end:][:1])
         diluted |= (
             words[:start][-1:] == ("and",) and words[start] in COLOURS
@@ -101,8 +91,7 @@ def _main_share(value: str) -> str:
 
 def _in_title(pairs: Sequence[Pair], kind: Kind, book: Phrasebook) -> Iterator[Entry]:
     """The title's own materials and features: not its colour, its maker or what it is meant for."""
-    title = next((value for name, value in pairs if is_title(name)), "")
-    title = re.split(r"(?i) (?:in|for|by|from|fits|compatible) ", title)[0]
+    title = re.split(r"(?i) (?:in|for|by|from|fits|compatible) ", title_of(pairs))[0]
     for name, value in pairs:
         if is_maker(name) or standard_name(name) in ("colour", "scent", "flavour"):
             title = re.sub(rf"(?i)\b{re.escape(value)}\b", "-", title)
@@ -110,69 +99,57 @@ def _in_title(pairs: Sequence[Pair], kind: Kind, book: Phrasebook) -> Iterator[E
     # What another column says of a word, as "sandalwood-inspired" does, outranks the title.
     explained = set(key_of(others))
     declared = {standard_name(name) for name, _ in pairs} & {MATERIAL, INGREDIENT}
-    itself = key_of(kind.entry.wording if kind.entry else title)
-    for entry in _benefit_entries(title, kind.family, book):
+    itself = key_of(kind.noun or title)
+    for entry in _benefit_entries(title, kind, book):
         is_product = key_of(entry.subject)[-1:] == itself[-1:]
         is_open = entry.entry not in declared and not explained.issuperset(key_of(entry.wording))
         if entry.in_titles and is_open and not is_product:
             yield entry
 
 
-def _is_taken_back(pairs: Sequence[Pair]) -> bool:
-    """Whether a fact that we do not understand may contradict what is usual for the product, as
-    "not bathroom safe" does for a mirror. Care, sizes, prices and rough figures never do."""
-    others = " ".join(
-        f"{attribute_name(name)} {value}"
-        for name, value in pairs
-        if not (is_title(name) or is_maker(name) or _ROUTINE.search(name) or is_undecided(value))
-        if not (flag_of((name, value)) is False and _EXTRA.fullmatch(attribute_name(name)))
-    )
-    return is_qualified(_HARMLESS_QUALIFIER.sub(" ", others)) or not _COVERING.isdisjoint(
-        key_of(others)
-    )
-
-
 def _entries(
     pairs: Sequence[Pair], facts: Sequence[Fact], kind: Kind, book: Phrasebook
 ) -> Iterator[tuple[Entry, Fact | None]]:
     """The entries that hold for the product, the most wanted first, each with its fact."""
-    if use := kind.entry or book.general_use:
+    if use := kind.entry or book.general_use(kind.aisle):
         yield use, None
     for fact in sorted(facts, key=lambda fact: fact.pair[0] != MATERIAL):
         in_blend = fact.pair[0] == MATERIAL and sum(f.pair[0] == MATERIAL for f in facts) > 1
         if fact.pair[0] in _SEARCHED and not in_blend:  # whose shares may be anything
             value = _main_share(fact.pair[1])
-            entries = list(_benefit_entries(value, kind.family, book))
+            entries = list(_benefit_entries(value, kind, book))
             if _is_wholly_known(value, entries):
                 yield from [(entry, fact) for entry in entries if _is_about(entry, fact)][:1]
     # The rarer word says more, as the sapphire of a gold ring does. Common ones have more wordings.
-    in_title = sorted(_in_title(pairs, kind, book), key=lambda entry: len(entry.phrases))
-    yield from ((entry, None) for entry in in_title)
+    in_title = sorted(_in_title(pairs, kind, book), key=lambda entry: len(book.wordings(entry)))
+    yield from ((entry, None) for entry in in_title if kind.entry)
     has_own_point = any(fact.pair[0] == SELLING_POINT for fact in facts)
-    if kind.entry and not has_own_point and (point := book.point_of(kind.entry, kind.family)):
+    if use and not has_own_point and (point := book.point_of(use, kind.families)):
         yield point, None
 
 
 def find_phrases(
-    pairs: Sequence[Pair], facts: Sequence[Fact], kind: Kind | None, book: Phrasebook, seed: int
+    pairs: Sequence[Pair], facts: Sequence[Fact], kind: Kind, book: Phrasebook, choice: Choice
 ) -> list[Phrase]:
     """At most one use and two benefits, in wordings drawn by the seed that share no word.
 
     The selling point of the product's kind counts as a benefit, and comes last.
     """
-    if _is_taken_back(pairs):
+    if (doubt := doubt_of(pairs)).of_use:
         return []
-    rng, phrases, said = random.Random(seed), list[Phrase](), set[str]()
-    title_words = set(key_of(next((value for name, value in pairs if is_title(name)), "")))
-    for entry, origin in _entries(pairs, facts, kind or Kind(""), book):
+    rng, phrases, said = random.Random(choice.seed), list[Phrase](), doubt.words - _LITTLE_WORDS
+    title_words = set(key_of(title_of(pairs)))
+    for entry, origin in _entries(pairs, facts, kind, book):
         of_kind, subject = entry.entry in OF_A_KIND, book.in_own_terms(_subject(entry, origin))
         benefits = sum(phrase.pair[0] != USE for phrase in phrases)
         own = set() if of_kind else set(key_of(subject)) - _LITTLE_WORDS
         fresh = [
-            wording for wording in book.wordings(entry) if (said | own).isdisjoint(key_of(wording))
+            wording
+            for wording in book.wordings(entry, choice.voice)
+            if (said | own).isdisjoint(key_of(wording))
         ]
         fresh = [w for w in fresh if (title_words - _LITTLE_WORDS).isdisjoint(key_of(w))] or fresh
-        if not fresh or own & said or benefits == _MOST_BENEFITS:
+        if not fresh or own & said or benefits == _MOST_BENEFITS or (doubt.of_parts and own):
             continue
         wording = rng.choice(fresh)
         said |= (own | set(key_of(wording))) - _LITTLE_WORDS

@@ -3,15 +3,18 @@
 import os
 from collections.abc import Iterable, Mapping
 from functools import lru_cache, partial
+from itertools import repeat
 from pathlib import Path
 
 from .listing_brief import Brief, plain_brief, standard_brief, with_other_names
 from .listing_facts import trained_facts
 from .listing_writer import Job
 from .phrasebook import Phrasebook, Row, checked_rows, key_of, read_rows
+from .phrasebook_matching import Choice
 from .pipeline_options import Options, as_texts, seed_of
 from .processing_styled2t import StyleD2TProcessor
 from .ranking_model import Ranker
+from .tagging_inputs import Tags
 from .text_language import unchecked_attributes
 from .text_lexicon import FACT_WORDS
 from .text_mentions import occurrences
@@ -48,18 +51,32 @@ def _is_ordinary(word: str, processor: StyleD2TProcessor) -> bool:
     return is_known or is_derived or len(processor.text_tokens(word)) == 1
 
 
-def _brief(
-    pairs: list[Pair], book: Phrasebook | None, options: Options, processor: StyleD2TProcessor
-) -> Brief:
-    """`book` is None for a voice that knows a data set's own attributes."""
+def _briefed(
+    pairs: list[Pair],
+    tags: Tags | None,
+    book: Phrasebook | None,
+    options: Options,
+    style: str,
+    processor: StyleD2TProcessor,
+) -> tuple[Brief, bool | None]:
+    """The brief, and whether the product is surely plural.
+
+    `book` is None for a voice that knows a data set's own attributes.
+    """
     graph = processor.logic_graph
     wanted = processor.check_plan(options.plan, pairs) if pairs else []
-    if book is not None:
-        seed = seed_of(options.seed, pairs)
-        brief = standard_brief(pairs, wanted, book, options.phrasebook is not False, seed)
-    else:
+    if book is None:
         facts = trained_facts(processor.pairs_of(pairs), graph.attributes, graph.has_pair)
-        brief = plain_brief(facts, wanted)
+        return plain_brief(facts, wanted), None
+    choice = None if options.phrasebook is False else Choice(seed_of(options.seed, pairs), style)
+    return standard_brief(pairs, wanted, book, tags, choice)
+
+
+def _writable(
+    brief: Brief, pairs: list[Pair], options: Options, processor: StyleD2TProcessor
+) -> Brief:
+    """The items that the model can spell, has room for, and may say."""
+    graph = processor.logic_graph
     if processor.other_language(pairs):  # whose negations and hedges we could not tell
         brief = [item for item in brief if is_title(item.pair[0]) or is_maker(item.pair[0])]
     listed = {item.pair[0] for item in brief if not processor.can_spell(item.pair[1])}
@@ -86,15 +103,20 @@ def jobs_for(
     if options.phrasebook and book is None:
         raise ValueError(f"The style {style!r} was not trained to use a phrasebook.")
 
-    def job(pairs: list[Pair]) -> Job:
-        brief = _brief(pairs, book, options, processor)
+    def job(pairs: list[Pair], tags: Tags | None) -> Job:
+        brief, plural = _briefed(pairs, tags, book, options, style, processor)
+        brief = _writable(brief, pairs, options, processor)
         if is_shops:
-            brief = with_other_names(brief, partial(_is_ordinary, processor=processor))
+            brief = with_other_names(
+                brief, book or Phrasebook(), partial(_is_ordinary, processor=processor)
+            )
         adds_phrases = pairs and options.phrasebook is not False
         return Job(
             pairs,
             brief,
-            allowed=partial(processor.allowed_words, references=as_texts(options.reference)),
+            allowed=partial(
+                processor.allowed_words, references=as_texts(options.reference), style=style
+            ),
             ranker=Ranker() if is_shops else processor.ranker,  # which knows only our wording
             style=style,
             layout=options.layout or ("paragraph" if has_own else processor.layout),
@@ -105,7 +127,10 @@ def jobs_for(
             wanted=1 + options.alternatives,
             max_chars=options.max_chars,
             english=processor.writes_english,
+            plural=plural,
             standing=book.standing_text(pairs) if book and adds_phrases else {},
         )
 
-    return [job(_facts(record)) for record in records]
+    products = list(map(_facts, records))
+    tagged = processor.tagger(products, book) if processor.tagger and book else repeat(None)
+    return list(map(job, products, tagged))

@@ -20,6 +20,7 @@ from .logic_graph import LogicGraph
 from .phrasebook import Phrasebook, Row, read_rows, write_rows
 from .processing_backbone import IGNORE, hub_options, padded, padded_as_asked, with_text_marks
 from .ranking_model import Ranker
+from .tagging_model import Tagger
 from .text_language import is_english, other_language
 from .text_lexicon import UNSPACED
 from .text_mentions import held_by_title
@@ -27,13 +28,14 @@ from .text_pairs import Pair, Record, as_pairs, attribute_name, flag_value, with
 from .text_spelling import spoken_name
 
 GRAPH_FILE, PHRASEBOOK_FILE, RANKER_FILE = "logic_graph.json", "phrasebook.csv", "ranker.json"
+TAGGER_FILE = "tagger.safetensors"
 LAYOUTS = ("listing", "paragraph")
 _WIDE = f"{UNSPACED}\u3000-\u303f\uff00-\uffef“”‘’…—"
 _STRAY_SPACE = re.compile(rf"(?<=[{_WIDE}]) +| +(?=[{_WIDE}])|(?<=\d\.) (?=\d)|(?<=\d) (?=[.%])|##")
 # These are keyed on the vocabulary's size too, as tokens may be added.
 _constraints = lru_cache(maxsize=4)(lambda tokenizer, _, voice: Constraints(tokenizer, voice))
 _plain_ids = lru_cache(maxsize=4096)(lambda tokenizer, _, text: plain_ids(tokenizer, text))
-_as_set = lru_cache(maxsize=4)(lambda text: frozenset(text.split()))
+_as_set = lru_cache(maxsize=16)(lambda text: frozenset(text.split()))
 
 
 def own_phrasebook_file(style: str) -> str:
@@ -51,7 +53,7 @@ def _for_each_row(value: Any, rows: int, name: str) -> list[Any]:
 class StyleD2TProcessor(ProcessorMixin):
     """Turns products, styles and plans into tensors.
 
-    It carries the logic graph and, if the model has them, its phrasebooks and its ranker.
+    It carries the logic graph and, if the model has them, its phrasebooks, tagger and ranker.
 
     Args:
         tokenizer: The base model's tokenizer.
@@ -68,6 +70,8 @@ class StyleD2TProcessor(ProcessorMixin):
             uses and benefits. Columns such as `Vendor` are renamed to them.
         own_attribute_styles: Voices of such a model that were trained on a data set's own
             attributes. They state every fact that they know, in one paragraph, with no phrasebook.
+        earlier_words: For voices that later ones were added to, the `voice_words` that they had.
+            The pipeline keeps them to those, so that they take on no later voice's wording.
     """
 
     def __init__(
@@ -81,6 +85,7 @@ class StyleD2TProcessor(ProcessorMixin):
         layout: str = "paragraph",
         standard_attributes: bool = False,
         own_attribute_styles: Sequence[str] = (),
+        earlier_words: Mapping[str, str] | None = None,
     ) -> None:
         if layout not in LAYOUTS:
             raise ValueError(f"layout is one of {LAYOUTS}, not {layout!r}.")
@@ -93,10 +98,12 @@ class StyleD2TProcessor(ProcessorMixin):
         self.layout = layout
         self.standard_attributes = standard_attributes
         self.own_attribute_styles = list(own_attribute_styles)
+        self.earlier_words = dict(earlier_words or {})
         self.logic_graph = LogicGraph()
         self.phrasebook = Phrasebook()
         self.own_phrasebooks: dict[str, list[Row]] = {}  # of the voices learned from shops
         self.ranker = Ranker()
+        self.tagger: Tagger | None = None
 
     def __call__(
         self,
@@ -184,8 +191,11 @@ class StyleD2TProcessor(ProcessorMixin):
         """An attribute as the model reads it."""
         return spoken_name(attribute, _as_set(self.voice_words))
 
-    def allowed_words(self, pairs: Sequence[Pair], references: Sequence[str] = ()) -> AllowedWords:
-        return AllowedWords.of(pairs, _as_set(self.voice_words), references)
+    def allowed_words(
+        self, pairs: Sequence[Pair], references: Sequence[str] = (), style: str = ""
+    ) -> AllowedWords:
+        voice = self.earlier_words.get(style, self.voice_words)
+        return AllowedWords.of(pairs, _as_set(voice), references)
 
     @property
     def writes_english(self) -> bool:
@@ -304,6 +314,8 @@ class StyleD2TProcessor(ProcessorMixin):
             write_rows(rows, os.path.join(save_directory, own_phrasebook_file(style)))
         if self.ranker.weights:
             self.ranker.save(os.path.join(save_directory, RANKER_FILE))
+        if self.tagger:
+            self.tagger.save(os.path.join(save_directory, TAGGER_FILE))
         return super().save_pretrained(os.fspath(save_directory), push_to_hub, **kwargs)
 
     @classmethod
@@ -321,6 +333,8 @@ class StyleD2TProcessor(ProcessorMixin):
                 processor.own_phrasebooks[style] = read_rows(path)
         if path := cached_file(name_or_path, RANKER_FILE, **options):
             processor.ranker = Ranker.load(path)
+        if path := cached_file(name_or_path, TAGGER_FILE, **options):
+            processor.tagger = Tagger.load(path)
         return processor
 
 

@@ -133,3 +133,7 @@ def is_kind(attribute: str) -> bool:
 def is_title(attribute: str) -> bool:
     """Whether the attribute names the product itself."""
     return attribute_name(attribute) in _TITLES
+
+
+def title_of(pairs: Sequence[Pair]) -> str:
+    return next((value for name, value in pairs if is_title(name)), "")

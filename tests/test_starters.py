@@ -1,4 +1,4 @@
-"""The models that ship in the package. These tests download facebook/bart-base."""
+"""The models that ship in the package. These tests download BART and MiniLM."""
 
 import json
 import re
@@ -21,7 +21,7 @@ def describe():
 @pytest.mark.parametrize("folder", STARTERS, ids=lambda folder: folder.name)
 def test_a_starter_is_small_plain_data_with_a_card(folder):
     files = list(folder.iterdir())
-    assert sum(file.stat().st_size for file in files) <= 30_000_000
+    assert sum(file.stat().st_size for file in files) <= 45_000_000
     assert {file.suffix for file in files} <= {".csv", ".json", ".md", ".safetensors", ".yaml"}
     assert "model-written" in (folder / "README.md").read_text("utf-8")
 

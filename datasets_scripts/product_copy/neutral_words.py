@@ -6,13 +6,20 @@ negation are not: they are true of some products only.
 """
 
 DETERMINERS = frozenset("a an the our its their this these that your".split())
-PRAISE = frozenset(
+PRAISING_A_USE = frozenset(
+    "amazing awesome brilliant excellent fantastic good great ideal perfect wonderful".split()
+)
+PRAISING_A_THING = frozenset(
     """
-    adorable amazing attractive awesome beautiful beautifully brilliant captivating charming chic
-    cute delightful dreamy elegant elegantly enchanting excellent exciting exquisite eye-catching
-    fab fabulous fantastic fun glorious good gorgeous great handsome ideal impressive incredible
-    irresistible lovely magnificent must-have nice perfect perfectly pleasing pretty remarkable
-    splendid striking stunning stylish superb terrific wonderful wonderfully
+    adorable amazing attractive awesome beautiful brilliant captivating charming chic cute
+    delightful dreamy elegant enchanting excellent exciting exquisite eye-catching fab fabulous
+    fantastic glorious gorgeous great handsome impressive incredible irresistible lovely magnificent
+    nice remarkable splendid striking stunning stylish superb terrific wonderful
+    """.split()
+)
+PRAISE = (PRAISING_A_USE | PRAISING_A_THING).union(
+    """
+    beautifully elegantly fun must-have perfectly pleasing pretty wonderfully
     absolute absolutely definitely really simply so super totally truly uber very
     """.split()
 )

@@ -29,8 +29,8 @@ from modeling_styled2t.listing_names import head_noun
 from modeling_styled2t.phrasebook import key_of
 from modeling_styled2t.text_lexicon import MATERIALS, words
 from modeling_styled2t.text_mentions import occurrences
-from modeling_styled2t.text_pairs import BENEFIT, USE, Pair, is_maker
-from tonewright_io.descriptions.mining import stated_fact, title_of
+from modeling_styled2t.text_pairs import BENEFIT, USE, Pair, is_maker, title_of
+from tonewright_io.descriptions.mining import stated_fact
 from tonewright_io.descriptions.sentences import is_direction
 
 from .neutral_words import DETERMINERS, PRAISE

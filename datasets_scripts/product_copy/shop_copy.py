@@ -12,7 +12,8 @@ from dataclasses import dataclass, replace
 from modeling_styled2t.guard_vocabulary import voice_words
 from modeling_styled2t.text_lexicon import UNSPACED, words
 from modeling_styled2t.text_mentions import occurrences
-from tonewright_io.descriptions.mining import sentence_facts, title_of
+from modeling_styled2t.text_pairs import title_of
+from tonewright_io.descriptions.mining import sentence_facts
 from tonewright_io.descriptions.qualifiers import is_shop_talk
 from tonewright_io.descriptions.sentences import is_prose, sentences
 

@@ -1,189 +1,228 @@
-"""The frames of a shop's sentences that could be said of any product, and how to refill them."""
+"""A shop's habits: the sentences that it could say of any product, and how often it says what.
 
+Few of a shop's own sentences would be sound with another product in them. So they are joined by
+those of our library that hold only the shop's words, weighted towards what marks it out.
+"""
+
+import math
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from functools import cache
+from itertools import islice, pairwise
+from statistics import fmean
 
-from modeling_styled2t.listing_attributes import (
-    FEATURE,
-    MATERIAL,
-    NAME,
-    NOUN,
-    SELLING_POINT,
-    SHORT_NAME,
-    standard_of,
-)
+from modeling_styled2t.listing_attributes import FEATURE, NAME, SELLING_POINT, standard_of
 from modeling_styled2t.listing_names import is_plural
 from modeling_styled2t.text_lexicon import words
-from modeling_styled2t.text_pairs import BENEFIT, USE, Pair, benefit_subject
-from tonewright_io.descriptions.mining import title_of
+from modeling_styled2t.text_pairs import BENEFIT, USE, title_of
+from tonewright_io.descriptions.sentences import sentences
 
-from .neutral_words import DETERMINERS, PRAISE
+from .neutral_words import PRAISING_A_THING, PRAISING_A_USE
+from .samples import EDITED, read_samples
 from .sentence_frames import NAMING, Frame, Slot, pairs_of, text_of
 from .shop_copy import Description
+from .templates import PHRASES, SLOT_NAMES, Template, is_attested, kind_of, library, tokens_of
 
-PHRASES = (USE, SELLING_POINT, BENEFIT)
-_ARTICLE = re.compile(rf"(?i)\b(an?) ((?:(?:{'|'.join(PRAISE)}) )*)$")
+Gram = tuple[str, ...]
+CLOSING = "closing"  # the kind of a sentence that states nothing, such as "Order yours today!"
 _SUBJECT = re.compile(r".*, (?=(?:our |the |this |these )?$|(?:it|they)\b)")
 _PRONOUN = re.compile(r"(?i)\b(?:it|its|they|their|them|this|these)\b")
 _PLURAL = re.compile(r"(?i)\b(?:they|their|them|these)\b")
-_NAMED = rf"<(?:{'|'.join(NAMING)})>"
-_MODIFIERS = f"(?:(?:{'|'.join(DETERMINERS | PRAISE)}) )*"
-# A phrase that runs on into the product's name, or a question that is only a value.
-_CUT_SHORT = re.compile(rf"<(?:{'|'.join(PHRASES)})> {_MODIFIERS}{_NAMED}|^<[^>]*>\?$")
-_CLAUSE_WITH_BENEFIT = re.compile(
-    rf"(?i)(?:^|,? (?:and|while) |; ){_MODIFIERS}<{FEATURE}> <{BENEFIT}>"
-)
-
-
-def kind_of(attribute: str) -> str:
-    return BENEFIT if benefit_subject(attribute) else attribute
-
-
-def kinds_of(frame: Frame) -> list[str]:
-    return [kind_of(attribute) for attribute, _ in pairs_of(frame)]
-
-
-@dataclass(frozen=True)
-class Pattern:
-    frame: Frame
-    place: int  # of its sentence in the description
-    plural: bool | None  # the number of its product's name; None where that does not show
-
-
-def _capitalised(frame: Frame) -> Frame:
-    first, *rest = filter(None, frame)
-    if isinstance(first, str):
-        return (first[0].upper() + first[1:], *rest)
-    return (Slot(first.attribute, first.value[0].upper() + first.value[1:]), *rest)
+_HABIT = 3  # descriptions that must have a sentence which our library does not bear out
+_USED_SHARE, _CLOSING_SHARE = 0.015, 0.08  # of the descriptions, for a word or for a closing
+_USUAL_SHARE, _FRAGMENT_SHARE = 0.3, 0.1
+_OWN_WEIGHT, _SHARPNESS, _RARE = 2, 1.0, 5e-4
+_MOST_OF_A_SHAPE, _STOCK_TEXTS = 4, 3000  # a small model learns few sentences well
+_NAMES = dict.fromkeys(("{name}", "{noun}", "{short}"), "<name>")
+# For what a shop has no words of its own.
+_PLAIN = ("{name}.", "For {use}.", "It {point}.", "They {point}.", "The {subject} {benefit}.")
 
 
 def _clauses(frame: Frame) -> Iterator[Frame]:
-    """The sentence, and its main clause without what is put before or after it."""
+    """The main clause without what is put before or after it."""
     mark, starts = re.findall(r"[.!?]", f".{text_of(frame)[-2:]}")[-1], [frame]
-    for at, part in enumerate(frame[:-1]):
-        following = frame[at + 1]
+    for at, (part, following) in enumerate(pairwise(frame)):
         is_named = isinstance(following, Slot) and following.attribute in NAMING
         found = isinstance(part, str) and _SUBJECT.match(part)
         if found and (is_named or _PRONOUN.match(str(part)[found.end() :])):
-            starts.append(_capitalised((str(part)[found.end() :], *frame[at + 1 :])))
+            starts.append((str(part)[found.end() :].capitalize(), *frame[at + 1 :]))
     for start in starts:
         yield start
-        for at, part in enumerate(start[:-1]):
-            is_fronted = part == next((p for p in start if isinstance(p, Slot)), None)
-            is_fronted &= any(kind in NAMING for kind in kinds_of(start[at:]))
-            if isinstance(part, Slot) and kind_of(part.attribute) in PHRASES and not is_fronted:
-                yield (*start[: at + 1], mark)
-    uses = [part for part in frame if isinstance(part, Slot) and part.attribute == USE]
-    if uses and isinstance(frame[0], str) and frame[0].endswith(": "):  # the shop's own label
-        yield frame[0], uses[0], mark
-
-
-def _takes_any_phrase(frame: Frame) -> bool:
-    """Whether each benefit and selling point is the verb of a clause that is whole without it."""
-    outline = "".join(p if isinstance(p, str) else f"<{kind_of(p.attribute)}>" for p in frame)
-    main = re.sub(rf"(?: that|, which) <{BENEFIT}>", "", outline)
-    is_fragment = main != outline and not (_PRONOUN.search(main) or re.search(_NAMED, main))
-    is_fragment |= len(re.findall(_NAMED, main)) > 1  # the second may be another product
-    is_fragment |= bool(_CUT_SHORT.search(main))
-    other = _CLAUSE_WITH_BENEFIT.sub("", main)
-    return not (is_fragment or f"<{BENEFIT}>" in other or f"that <{SELLING_POINT}>" in other)
-
-
-def patterns_of(descriptions: Sequence[Description]) -> list[Pattern]:
-    """Clauses whose content a product's row and the phrasebook can give, as often as used."""
-    patterns = []
-    for description in descriptions:
-        for place, sentence in enumerate(description.frames):
-            for frame in filter(_takes_any_phrase, dict.fromkeys(_clauses(sentence))):
-                kinds, own = kinds_of(frame), " ".join(p for p in frame if isinstance(p, str))
-                refers = any(kind in NAMING for kind in kinds) or _PRONOUN.search(own)
-                plural = is_plural(title_of(description.sample.pairs)) or _PLURAL.search(own)
-                if kinds and all(k in (*NAMING, *PHRASES) or standard_of(k) for k in kinds):
-                    patterns.append(Pattern(frame, place, bool(plural) if refers else None))
-    return patterns
-
-
-def plain_pattern(kind: str, plural: bool, patterns: Sequence[Pattern]) -> Pattern:
-    """For what the shop never says. It takes the shop's usual closing mark."""
-    marks = Counter(text_of(pattern.frame)[-1] for pattern in patterns)
-    slot, mark = Slot(kind, ""), "!" if marks["!"] > marks["."] else "."
-    frames: dict[str, Frame] = {
-        NAME: (slot, mark),
-        USE: ("Made for ", slot, mark),
-        SELLING_POINT: ("They " if plural else "It ", slot, mark),
-        BENEFIT: ("The ", Slot(FEATURE, ""), " ", Slot(f"{BENEFIT}it", ""), mark),
-    }
-    return Pattern(frames[kind], 0 if kind == NAME else 1, plural)
-
-
-def _with_article(before: str, slot: Slot, old: Slot, is_subject: bool) -> str:
-    """The words before a slot, with the article that its new value needs."""
-    found = _ARTICLE.search(before)
-    has_determiner = not (DETERMINERS | PRAISE).isdisjoint(words(before)[-1:])
-    if slot.attribute in (NAME, NOUN) or is_subject:
-        if found and (is_subject or old.attribute != slot.attribute):
-            return f"{before[: found.start()]}the {found[2]}"
-        needs_one = is_subject or old.attribute == SHORT_NAME
-        return before if has_determiner or not needs_one else f"{before}the "
-    if not found:
-        return before
-    if slot.attribute == MATERIAL or re.search(r"(?i)^(?:an?|\d+) |ing$", slot.value):
-        return before[: found.start()] + found[2]
-    article = "an" if (found[2] + slot.value)[0].lower() in "aeio" else "a"
-    return f"{before[: found.start()]}{article} {found[2]}"
-
-
-def _benefit(left: Sequence[Pair]) -> tuple[Slot, Slot] | None:
-    """A benefit and its subject, which is its fact's whole value if that ends in it."""
-    for attribute, phrase in left:
-        if subject := benefit_subject(attribute):
-            plain = (p for p in left if p[0] in (MATERIAL, FEATURE) and "%" not in p[1])
-            facts = (pair for pair in plain if pair[1].lower().endswith(subject))
-            return Slot(*next(facts, ("", subject))), Slot(attribute, phrase)
-    return None
-
-
-def _filler(old: Slot, left: Sequence[Pair], names: dict[str, str], named: bool) -> Slot | None:
-    if old.attribute in NAMING:
-        later = SHORT_NAME if old.attribute == SHORT_NAME and SHORT_NAME in names else NOUN
-        attribute = later if named else NAME
-        return Slot(attribute, names[attribute]) if attribute in names else None
-    values = [value for attribute, value in left if attribute == old.attribute]
-    if old.attribute == FEATURE:  # a verb may agree with it
-        values = [value for value in values if is_plural(value) == is_plural(old.value)][:1]
-    return Slot(old.attribute, values[0]) if len(values) == 1 else None
-
-
-def refilled(
-    frame: Frame, pairs: Sequence[Pair], names: dict[str, str], named: bool
-) -> Frame | None:
-    """The frame with these pairs in its slots, or None if they lack what it needs.
-
-    `names` are the product's, by attribute, and `named` is whether the text has named it yet.
-    """
-    parts, left, slots = list[str | Slot](), list(pairs), [p for p in frame if isinstance(p, Slot)]
-    waiting: Slot | None = None  # a benefit whose subject has been placed
-    for part in frame:
-        if isinstance(part, str):
-            parts.append(part)
+        if _SUBJECT.match(text_of(start)) and not any(a in NAMING for a, _ in pairs_of(start[:2])):
             continue
-        slots.pop(0)
-        is_subject = bool(slots and benefit_subject(slots[0].attribute))
-        new: Slot | None
-        if is_subject:
-            new, waiting = _benefit(left) or (None, None)
-        else:
-            new, waiting = waiting or _filler(part, left, names, named), None
-        if new is None:
-            return None
-        named |= new.attribute == NAME
-        left = [pair for pair in left if pair != (new.attribute, new.value)]
-        if is_subject or (new.attribute in (FEATURE, MATERIAL) and "®" not in new.value):
-            new = Slot(new.attribute, re.sub(r"\b[A-Z][a-z]+", lambda w: w[0].lower(), new.value))
-        before = str(parts.pop()) if parts and isinstance(parts[-1], str) else ""
-        parts += [_with_article(before, new, part, is_subject), new]
-    text = text_of(tuple(parts))
-    parts += ["."] * (text.rstrip('"”’)')[-1] not in ".!?")
-    return _capitalised(tuple(parts[:-1] if text.endswith("..") and parts[-1] == "." else parts))
+        for at, part in enumerate(start[:-1]):
+            if isinstance(part, Slot) and kind_of(part.attribute) in PHRASES:
+                yield (*start[: at + 1], mark)
+
+
+def _template(frame: Frame, title: str) -> Template | None:
+    """None if a product's row and the phrasebook cannot give its content."""
+    kinds = [kind_of(attribute) for attribute, _ in pairs_of(frame)]
+    own = " ".join(part for part in frame if isinstance(part, str))
+    if not kinds or re.search(r"[{}]", own) or sum(kind in NAMING for kind in kinds) > 1:
+        return None
+    if not all(kind in (*NAMING, *PHRASES) or standard_of(kind) for kind in kinds):
+        return None
+    slots = iter(f"{{{SLOT_NAMES.get(kind, kind)}}}" for kind in kinds)
+    text = "".join(part if isinstance(part, str) else next(slots) for part in frame).replace(
+        "!", "."
+    )
+    text = re.sub(r"\{feature\}(?=(?: that|, which)? \{benefit)", "{subject}", text)
+    text = re.sub(
+        r"(?i)\b(?:an?|the|our) \{subject",
+        lambda m: "the {subject" if m.start() else "The {subject",
+        text,
+    )
+    text = re.sub(
+        r"(?i)\b(?:an? |(?<=with )|(?<=has )|(?<=and )|(?<=ures ))\{feature", "{a feature", text
+    )
+    text += "" if text.endswith((".", "?")) else "."
+    refers = any(kind in NAMING for kind in kinds) or _PRONOUN.search(own)
+    return Template(text, bool(is_plural(title) or _PLURAL.search(own)) if refers else None)
+
+
+def own_templates(descriptions: Sequence[Description]) -> Counter[Template]:
+    """Those that our library bears out, or that are whole sentences and a habit of the shop's."""
+    found, whole = Counter[Template](), Counter[Template]()
+    for description in descriptions:
+        title = title_of(description.sample.pairs)
+        for frame in description.frames:
+            found.update(filter(None, {_template(clause, title) for clause in _clauses(frame)}))
+            is_label = isinstance(frame[0], str) and frame[0].endswith(": ")
+            if is_label and USE in dict(pairs_of(frame)):  # as in "Where to wear: "
+                frame = (frame[0], Slot(USE, ""), text_of(frame)[-1])
+            whole.update(filter(None, [_template(frame, title)]))
+    habits = {
+        t: n for t, n in whole.items() if n >= _HABIT and {FEATURE, BENEFIT}.isdisjoint(t.kinds)
+    }
+    sound = {template: n for template, n in found.items() if is_attested(template)} | habits
+    return Counter(
+        dict(sorted(sound.items(), key=lambda item: (item[0].text, str(item[0].plural))))
+    )
+
+
+def _grams(text: str) -> list[Gram]:
+    """Its words and marks, and their pairs. Of the slots, only the product's names count."""
+    tokens = [_NAMES.get(token, token) for token in tokens_of(text.replace("!", "."))]
+    grams = [*zip(tokens[1:], strict=True), *pairwise(tokens)]
+    return [gram for gram in grams if not any("{" in token for token in gram)]
+
+
+def _with_name_slots(description: Description) -> Iterator[str]:
+    """Its sentences, but for the standing ones."""
+    framed = {text_of(frame).rstrip("."): frame for frame in description.frames}
+    for sentence in sentences(description.sample.text):
+        if sentence not in description.standing:
+            parts = framed.get(sentence.rstrip("."), (sentence,))
+            named = (
+                Slot("", "{name}") if getattr(p, "attribute", "") in NAMING else p for p in parts
+            )
+            yield text_of(tuple(named))
+
+
+@cache
+def _stock_shares() -> dict[Gram, float]:
+    """How much of our own voices' text each word and pair of words is."""
+    counts = Counter[Gram]()
+    for sample in islice(read_samples(EDITED / "products.jsonl"), _STOCK_TEXTS):
+        text = sample.text.replace(title_of(sample.pairs) or "{name}", "{name}")
+        counts.update(gram for sentence in sentences(text) for gram in _grams(sentence))
+    total = counts.total()
+    return {gram: count / total for gram, count in counts.items()}
+
+
+class Habits:
+    """`templates` holds, for each kind of content, the sentences that state it with their weights.
+
+    `rates` tell how often a description has a sentence of each kind, `places` where, and
+    `exclaiming` how often it ends in an exclamation mark. The kinds that are `set_apart` usually
+    have a sentence to themselves, as in "Color Navy."
+    """
+
+    def __init__(self, descriptions: Sequence[Description]) -> None:
+        self.own = own_templates(descriptions)
+        self._size, self._used, self._using = len(descriptions), Counter[Gram](), Counter[Gram]()
+        places = defaultdict(list)
+        for description in descriptions:
+            grams = [
+                gram for sentence in _with_name_slots(description) for gram in _grams(sentence)
+            ]
+            self._used.update(grams)
+            self._using.update(set(grams))
+            stated = [
+                (kind_of(a), at) for at, f in enumerate(description.frames) for a, _ in pairs_of(f)
+            ]
+            for kind, at in dict(reversed(stated)).items():
+                places[kind].append(at)
+        self.places = {kind: fmean(own) for kind, own in places.items()}
+        self.rates = {kind: len(own) / self._size for kind, own in places.items()}
+        ends = [
+            (kind_of(a), text_of(f)[-1])
+            for d in descriptions
+            for f in d.frames
+            for a, _ in pairs_of(f)
+        ]
+        self.exclaiming = {k: fmean(end == "!" for own, end in ends if own == k) for k in places}
+        self.praise = {
+            "praise": {word: self._used[word,] for word in sorted(PRAISING_A_THING)},
+            "apt": {word: self._used[word, "for"] for word in sorted(PRAISING_A_USE)},
+        }
+        usual = (t.kinds for t, count in self.own.items() if count >= _USUAL_SHARE * self._size)
+        self.set_apart = {kinds[0] for kinds in usual if not kinds[1:]} - set(NAMING)
+        self.templates = self._by_kind()
+        closings = self.templates.get(CLOSING, {})
+        self.rates[CLOSING] = max((self._share(template) for template in closings), default=0)
+
+    def _share(self, template: Template) -> float:
+        """Of the descriptions that have its rarest word, or pair of words."""
+        grams = (gram for gram in _grams(template.text) if gram[-1] != ".")
+        return min((self._using[gram] for gram in grams), default=self._size) / self._size
+
+    def _is_in_its_words(self, template: Template) -> bool:
+        praised = [words for slot, words in self.praise.items() if f"{slot}}}" in template.text]
+        least = _CLOSING_SHARE if _is_closing(template) else _USED_SHARE
+        is_used = self._share(template) >= max(least, 2 / self._size)
+        return is_used and all(sum(words.values()) > 1 for words in praised)
+
+    def _weight(self, template: Template, total: int) -> float:
+        """More for the shop's own, and for words that it uses more than our stock voices do."""
+        stock, grams = _stock_shares(), _grams(template.text)
+        odds = ((self._used[g] / total + _RARE) / (stock.get(g, 0) + _RARE) for g in grams)
+        marked = sum(map(math.log, odds)) / max(len(grams), 1) ** 0.5
+        return (1 + _OWN_WEIGHT * self.own[template]) * math.exp(_SHARPNESS * marked)
+
+    def _by_kind(self) -> dict[str, dict[Template, float]]:
+        templates = list(dict.fromkeys([*self.own, *filter(self._is_in_its_words, library())]))
+        # A value that stands alone is a fragment, which suits only a shop that writes so.
+        templates = [
+            t for t in templates if _has_words(t) or self.own[t] >= _FRAGMENT_SHARE * self._size
+        ]
+        total = max(1, self._used.total())
+        weights = {template: self._weight(template, total) for template in templates}
+        found: dict[str, dict[Template, float]] = defaultdict(dict)
+        taken = Counter[object]()
+        for template in sorted(weights, key=lambda template: -weights[template]):
+            shape = (frozenset(template.kinds), template.plural)
+            taken[shape] += 1
+            if taken[shape] <= _MOST_OF_A_SHAPE:
+                for kind in [CLOSING] if _is_closing(template) else template.kinds:
+                    found[kind][template] = weights[template]
+        for text in _PLAIN:
+            plain = Template(text, {"It": False, "They": True}.get(text.split()[0]))
+            found[plain.kinds[0]].setdefault(plain, 1e-9)
+        return found
+
+
+def _has_words(template: Template) -> bool:
+    own = re.sub(r"\{[^}]*\}", "", template.text)
+    found = set(words(own))
+    has_verb = not {BENEFIT, SELLING_POINT}.isdisjoint(template.kinds)
+    return bool(found if has_verb else found - {"the", "our", "and", "with"})
+
+
+def _is_closing(template: Template) -> bool:
+    is_call = template.kinds == ["brand"] and re.match(
+        r"Shop|Browse|Explore|See|View", template.text
+    )
+    return bool(is_call) or (NAME not in template.kinds and set(template.kinds) <= set(NAMING))

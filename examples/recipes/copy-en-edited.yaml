@@ -12,6 +12,7 @@ evaluations: 1
 max_validation: 8
 ranker: tonewright/starters/copy-en/ranker.json
 phrasebook: tonewright/starters/copy-en/phrasebook.csv
+tagger: tonewright/starters/copy-en/tagger.safetensors
 model:
   dropout: 0.0
 # The words that a text may add. Verbs that suit only some goods, such as "wear" and "pack", are left

@@ -6,6 +6,7 @@ save_adapter: true
 layout: listing
 standard_attributes: true
 phrasebook: tonewright/starters/copy-en/phrasebook.csv
+tagger: tonewright/starters/copy-en/tagger.safetensors
 lora_rank: 32
 learning_rate: 1.0e-3
 per_style: 16

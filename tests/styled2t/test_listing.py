@@ -10,10 +10,11 @@ from hypothesis import strategies as st
 
 import tonewright
 from modeling_styled2t.guard_checks import errors
+from modeling_styled2t.guard_grammar import slips
 from modeling_styled2t.listing_brief import Item, plain_brief
 from modeling_styled2t.listing_details import details_of, listing_text, running_text
 from modeling_styled2t.listing_facts import standard_facts, trained_facts
-from modeling_styled2t.listing_names import name_in_prose
+from modeling_styled2t.listing_names import label_of, name_in_prose, rest_of_title
 from modeling_styled2t.listing_writer import Draft, Job, checked, write_listings
 from modeling_styled2t.text_mentions import coverage
 from modeling_styled2t.text_pairs import as_pairs, flag_of
@@ -96,7 +97,7 @@ def test_only_plain_facts_of_the_qualified_products_reach_the_starter():
             [
                 ("quality", "Fully lined"),
                 ("feature", "Side pockets"),
-                ("selling point", "Folds flat"),
+                ("selling point", "folds flat"),
             ],
         ),
     ],
@@ -114,29 +115,62 @@ def test_a_data_set_s_model_gets_what_it_learned():
 
 
 @pytest.mark.parametrize(
-    ("title", "noun", "expected"),
+    ("title", "tagged", "expected"),
     [
-        ("925 silver bangle.", "bangle", "925 silver bangle"),
+        ("925 silver bangle.", None, "925 silver bangle"),
         ("9CT GOLD BAR WITH USB", None, "9ct Gold Bar with USB"),
-        ("Fen Beard Wax - Dark Black - Medium Hold - One Ounce", "wax", "Fen Beard Wax"),
-        ("Own Brand - Fen Steel Cut Oats, 25 Ounce", "oats", "Fen Steel Cut Oats"),
-        ("ON SALE! 9ct Gold Ring", "ring", "9ct Gold Ring"),
-        ("Fen Sunscreen Lotion SPF 45 16 oz", "sunscreen", "Fen Sunscreen"),
-        ("Fen Men's Vaughn, Dark Khaki, 12 D US", None, "Fen Men's Vaughn"),
-        ("18ct WHITE GOLD RING", "ring", "18ct White Gold Ring"),
-        ("Mild Honey Mango Whole Leaf Organic White Tea, 50 Tea Bags", "tea", None),
-        ("Fen 199,000 BTU Gas Water Heater", "heater", "Fen 199,000 BTU Gas Water Heater"),
+        ("ON SALE! 9ct Gold Ring", None, "9ct Gold Ring"),
         ("Mix a dozen quail eggs into the links!", None, None),
-        ("Fen mild daily soft foam face wash men women dry oily skin", "face wash", None),
-        (
-            "Fen Made Hair, Skin & Nails Gummies, 90 Count",
-            None,
-            "Fen Made Hair, Skin & Nails Gummies",
-        ),
+        ("Fen mild daily soft foam face wash men women dry oily skin", None, None),
+        ("18ct WHITE GOLD RING - 4G", "WHITE GOLD RING", "18ct White Gold Ring"),
+        ("Fen Beard Wax - Dark Black", "Beard Wax", "Beard Wax"),
+        ("The Maribel Midi - Rust", "Maribel Midi", "Maribel Midi"),
+        ("GOLD RING WITH BLUE STONE - 4G", "GOLD RING", "Gold Ring with Blue Stone"),
+        ("Brut Aubrelle-Thiery 75cl", "Brut Aubrelle", "Brut Aubrelle-Thiery"),
+        ("Lid for Travel Mug", "Travel Mug", "Lid for Travel Mug"),
+        ("Fen Faux Leather Jacket", "Leather Jacket", "Fen Faux Leather Jacket"),
     ],
 )
-def test_a_keyword_title_is_no_name(title, noun, expected):
-    assert name_in_prose(title, noun) == expected
+def test_a_name_is_the_tagged_part_of_a_title_unless_that_misleads(title, tagged, expected):
+    assert name_in_prose(title, tagged, "Fen") == expected
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [
+        ("*RESTOCK* Fen Mug (350ml)", [("Size", "350ml")]),
+        ("Fen Mug, Pack of 6", [("Quantity", "Pack of 6")]),
+        ("MK22 - Fen Mug - Blue, Second", [("Details", "MK22"), ("Details", "Blue, Second")]),
+        ("Fen Mug, Default Title", []),
+        ("Fen Mug, blue", []),
+    ],
+)
+def test_the_rest_of_a_title_is_listed_under_a_label(title, expected):
+    rest = rest_of_title(title, "Fen Mug", {"blue"})
+    assert [(label_of(part, set()), part) for part in rest] == expected
+    assert label_of("350ml", {"size"}) == "Details"
+
+
+@pytest.mark.parametrize(
+    ("text", "plural", "expected"),
+    [
+        ("The Fen Vest is tin. It packs flat.", False, False),
+        ("The Fen Vest is tin. They pack flat.", False, True),
+        ("The Fen Vest is tin. They pack flat.", None, False),
+        ("The Fen Vest from Orrow are tin.", False, True),
+        ("These are the Fen Vest.", False, True),
+        ("They are tin and contains wool. Meet the Fen Vest.", True, True),
+        ("The Fen Vest contains tin.", False, True),
+        ("Fen Vest. Packs flat.", False, False),
+        ("Try the Fen Vest from Orrow packs flat.", False, True),
+        ("Try the Fen Vest, which packs flat.", False, False),
+        ("Fen Vest. Pack flat.", True, True),
+    ],
+)
+def test_a_slip_of_grammar_is_found(text, plural, expected):
+    point = "packs flat" if "acks flat" in text else "pack flat"
+    pairs = [("name", "Fen Vest"), ("brand", "Orrow"), ("material", "tin")]
+    assert slips(text, [*pairs, ("selling point", point)], plural) == expected
 
 
 def listing_of(*texts, pairs=FEN, **options):
@@ -253,9 +287,9 @@ def test_the_full_stop_of_a_maker_s_name_opens_no_sentence():
 @pytest.mark.parametrize(
     ("title", "expected"),
     [
-        ("Fen Mug with Tin Lid, Blue", ("", "With Tin Lid")),
-        ("Fen Mug - No Lead, Cadmium, Blue", ("", "No Lead, Cadmium")),
-        ("Seconds Fen Mug, Blue", ("Title", "Seconds Fen Mug, Blue")),
+        ("Fen Mug with Tin Lid, Blue", ("Details", "with Tin Lid")),
+        ("Fen Mug - No Lead, Cadmium, Blue", ("Details", "No Lead, Cadmium")),
+        ("Seconds Fen Mug, Blue", ("Details", "Seconds")),
     ],
 )
 def test_only_the_rest_of_a_title_is_listed(title, expected):

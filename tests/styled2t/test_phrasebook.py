@@ -6,6 +6,8 @@ from hypothesis import strategies as st
 
 from modeling_styled2t.listing_brief import simpler_briefs, standard_brief, with_benefits_in_place
 from modeling_styled2t.phrasebook import Phrasebook, Row, key_of, read_rows
+from modeling_styled2t.phrasebook_matching import Choice
+from modeling_styled2t.tagging_inputs import Tags
 from modeling_styled2t.text_pairs import as_pairs
 
 BOOK = Phrasebook(
@@ -14,30 +16,29 @@ BOOK = Phrasebook(
         "use,drinkware,mug,,slow breakfasts",
         "use,drinkware,travel mug,,early trains",
         "use,dresses,dress,,long lunches / summer weddings",
-        "use,footwear,boot; ?pump,,wet walks",
-        "use,cycling,?pump,,roadside repairs",
+        "use,footwear,boot; pump,,wet walks",
+        "use,cycling,pump,,roadside repairs",
         "use,camping,tent,,nights outdoors",
         "material,drinkware,stoneware,stoneware,holds the heat",
         "material,dresses footwear,leather,leather,softens with wear",
         "material,dresses,silk; !ivory,silk,drapes well",
         "material,dresses,wool,wool,keeps its warmth",
         "feature,dresses,puff sleeve,puff sleeves,add shape",
-        "cue,cycling,bike parts,,",
-        "unusual,toys,doll,,",
+        "use,cycling,* bike part,,workshop days",
     ]
 )
 
 
-def brief(product, book=BOOK, seed=0):
-    return standard_brief(as_pairs(product), [], book, True, seed)
+def brief(product, book=BOOK, seed=0, tags=None, voice=""):
+    return standard_brief(as_pairs(product), [], book, tags, Choice(seed, voice))[0]
 
 
 def phrases(product, book=BOOK):
     return [item.pair[0] for item in brief(product, book) if item.phrase]
 
 
-def use(product, book=BOOK, seed=0):
-    return dict(item.pair for item in brief(product, book, seed)).get("use")
+def use(product, *args, **kwargs):
+    return dict(item.pair for item in brief(product, *args, **kwargs)).get("use")
 
 
 @pytest.mark.parametrize(
@@ -48,27 +49,73 @@ def use(product, book=BOOK, seed=0):
         ({"title": "Tarn Mug 350 ml"}, "slow breakfasts"),
         ({"title": "Tarn Mug Rack"}, None),
         ({"title": "Lid for Travel Mug"}, None),
-        ({"title": "Doll Dress"}, None),
         ({"title": "Tarn Mug", "not for": "hot drinks"}, None),
         ({"title": "Tarn Mug", "care": "do not soak"}, "slow breakfasts"),
-        ({"title": "Fuse Mug", "rating": "2 A", "ac": "9 V", "dc": "5 V", "ohms": "4"}, None),
         ({"title": "Tarn Mug, lid only"}, None),
         ({"title": "Mini Pump"}, None),
-        ({"title": "Mini Pump", "type": "Pumps"}, None),
-        ({"title": "Mini Pump", "type": "Bike Parts"}, "roadside repairs"),
-        ({"title": "Leather Pump"}, "wet walks"),
         ({"title": "The Aurora", "type": "Home > Tents"}, "nights outdoors"),
         ({"title": "Tent Peg", "type": "Tents"}, None),
         ({"title": "Lady's Boot", "type": "Pumps"}, "wet walks"),
-        ({"title": "Lady's Mug", "type": "Pumps"}, None),
         ({"title": "Tarn Mug", "engravable": "no"}, "slow breakfasts"),
         ({"title": "Tarn Mug", "food safe": "no"}, None),
-        ({"title": "Wedding Dress", "type": "Mugs"}, None),
+        ({"title": "Tarn Mug", "food safe": "N"}, None),
+        ({"title": "Tarn Mug", "notes": "display only"}, None),
+        (
+            {"title": "Tarn Mug", "handle": "no", "tags": "Vegan", "max fill": "9 oz"},
+            "slow breakfasts",
+        ),
+        ({"title": "Tarn Mug", "breakfast": "no"}, None),
     ],
     ids=str,
 )
-def test_a_use_needs_a_sure_kind(product, expected):
+def test_with_no_tagger_a_use_needs_a_last_word_of_one_sense(product, expected):
     assert use(product) == expected
+
+
+@pytest.mark.parametrize(
+    ("tags", "expected"),
+    [
+        (Tags("Mini Pump", BOOK.uses["pump",][1]), "roadside repairs"),
+        (Tags("Mini Pump", BOOK.uses["pump",][0]), "wet walks"),
+        (Tags("Mini Pump", aisle="bike part", family="cycling"), "workshop days"),
+        (Tags("Mini Pump", family="cycling"), None),
+    ],
+)
+def test_the_tagger_s_kind_gives_the_use_and_else_its_aisle(tags, expected):
+    assert use({"title": "Mini Pump"}, tags=tags) == expected
+
+
+def test_an_unsure_tagger_is_not_overruled_by_the_title_but_by_the_shop():
+    product, unsure = {"title": "Doll Dress"}, Tags("Doll Dress", aisle="bike part")
+    assert use(product, tags=Tags("Doll Dress")) is None
+    for match in ("dress", "*"):
+        own = BOOK.extended([Row("use", "", match, "", "tea parties")], "shop.csv")
+        assert use(product, own, tags=unsure) == "tea parties"
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "expected"),
+    [
+        ("Tarn Travel", "travel mug", [("name", "Tarn Travel"), ("kind", "mug")]),
+        ("Tarn Mug", "travel mug", [("name", "Tarn Mug")]),
+        ("Fell Pump", "boot", [("name", "Fell Pump")]),
+        (None, "mug", [("kind", "mug")]),
+    ],
+)
+def test_the_kind_is_said_only_as_far_as_the_name_lacks_it(name, kind, expected):
+    tags = Tags(name, BOOK.uses[key_of(kind)][0])
+    items = brief({"title": f"{name or 'gift idea for him'}, 2 left"}, tags=tags)
+    assert [item.pair for item in items if item.names_product] == expected
+
+
+@pytest.mark.parametrize(
+    ("voice", "ban", "expected"),
+    [("luxury", "x", "the first pour"), ("casual", "x", "tea"), ("luxury", "pour", "tea")],
+)
+def test_a_voice_takes_the_wordings_that_are_marked_for_it(voice, ban, expected):
+    rows = [Row("use", "", "mug", "", "[luxury] the first pour / tea"), Row("ban", "", "", "", ban)]
+    book = BOOK.extended(rows, "shop.csv")
+    assert {use({"title": "Tarn Mug"}, book, n, voice=voice) for n in range(5)} == {expected}
 
 
 def test_an_opaque_title_gets_its_kind_from_the_type():

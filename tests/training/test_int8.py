@@ -27,7 +27,7 @@ def test_outputs_and_gradients_are_near_the_exact_ones_at_any_size_of_token(mode
         rounded = run(model, inputs)
     for one, other in zip(exact, rounded, strict=True):
         error = (one - other).norm(dim=-1) / one.norm(dim=-1)
-        assert 0 < error.min() and error.max() < 0.04
+        assert 0 < error.min() <= error.max() < 0.04
     assert all(map(torch.equal, run(model, inputs), exact))
 
 

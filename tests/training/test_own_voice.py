@@ -5,6 +5,7 @@ import io
 import json
 import re
 import shutil
+from collections import Counter
 
 import pytest
 from conftest import shop_rows, write_jsonl
@@ -14,13 +15,16 @@ from hypothesis import strategies as st
 import tonewright
 from datasets_scripts.product_copy.neutral_words import NEUTRAL_WORDS
 from datasets_scripts.product_copy.samples import Sample
-from datasets_scripts.product_copy.sentence_frames import frame_of, pairs_of, text_of
+from datasets_scripts.product_copy.sentence_frames import NAMING, frame_of, pairs_of, text_of
 from datasets_scripts.product_copy.shop_copy import descriptions_of, ground
 from datasets_scripts.product_copy.shop_excerpts import Refiller, excerpts
-from datasets_scripts.product_copy.shop_frames import patterns_of, refilled
+from datasets_scripts.product_copy.shop_frames import CLOSING, Habits, own_templates
 from datasets_scripts.product_copy.shop_phrases import own_phrasebook
+from datasets_scripts.product_copy.templates import PHRASES, Template, filled, library
 from datasets_scripts.product_copy.triplets import Triplet
+from modeling_styled2t.listing_attributes import standard_of
 from modeling_styled2t.phrasebook import Phrasebook, Row
+from modeling_styled2t.text_lexicon import FACT_WORDS, words
 from tonewright.cli import main
 from tonewright.training import styled2t, voices
 from tonewright.training.batches import BalancedBatches
@@ -164,32 +168,79 @@ def test_an_excerpt_states_its_input_and_nothing_else():
     assert [rows[4].data[at][0] for at in rows[4].plan] == ["name", "short name", "use"]
 
 
-def test_the_shop_s_frames_take_another_product_s_brief():
+def test_the_shop_s_sentences_take_another_product_s_brief():
     brief = [("name", "Tarn Mug"), ("colour", "Red"), ("use", "slow breakfasts"), ("noun", "mug")]
-    row = Refiller(descriptions_of(list(shop())), "ours", 0)(brief)
-    assert row.target in (
-        "Say hello to our Tarn Mug! Our mug is perfect for slow breakfasts.",
-        "Our Tarn Mug is perfect for slow breakfasts.",
-    )
-    assert 1 not in row.plan  # this shop names no colours
+    refill = Refiller(descriptions_of(list(shop())), "ours", 0)
+    texts = Counter(refill(brief).target for _ in range(40))
+    assert texts.most_common(1)[0][0].startswith("Say hello to our Tarn Mug! ")
+    assert all("is perfect for slow breakfasts" in t or "For slow" in t for t in texts)
+    assert not re.search("Red|pens|wet|seam", " ".join(texts))  # this shop names no colours
+
+
+def described(*texts):
+    return descriptions_of([Sample(None, COAT, text, "ours", None, True) for text in texts])
 
 
 @pytest.mark.parametrize(
-    ("sentence", "expected"),
+    ("sentence", "times", "expected"),
     [
-        ("A hood keeps the rain off!", "The wool traps warmth!"),
-        ("Our Fen Coat has a hood.", "Our Tarn Hat has an ear flap."),
-        ("Made with a lovely satin, Fen has a hood.", "The Tarn Hat has an ear flap."),
-        ("Where to wear: pair it with jeans for long walks.", None),
-        ("Our Fen Coat is made for long walks.", None),  # the brief has no use
+        ("A hood keeps the rain off!", 1, "The {subject} {benefit}."),
+        ("Our Fen Coat has a hood.", 1, "Our {name} has {a feature}."),
+        ("If you're looking for long walks, stop.", 4, None),
+        ("Wow factor for long walks.", 1, None),
+        ("Wow factor for long walks.", 3, "Wow factor for {use}."),
     ],
 )
-def test_a_frame_is_refilled_with_the_articles_that_it_needs(sentence, expected):
-    sample = Sample(None, COAT, sentence, "ours", None, True)
-    pairs = [("feature", "Ear Flap"), ("benefit of wool", "traps warmth")]
-    frames = (pattern.frame for pattern in patterns_of(descriptions_of([sample])))
-    filled = filter(None, (refilled(f, pairs, {"name": "Tarn Hat"}, False) for f in frames))
-    assert list(map(text_of, filled)) == ([expected] if expected else [])
+def test_a_sentence_is_reused_if_it_is_attested_or_a_habit(sentence, times, expected):
+    found = own_templates(described(*[sentence] * times))
+    assert [template.text for template in found] == ([expected] if expected else [])
+
+
+def test_the_library_lends_only_sentences_in_the_shop_s_words():
+    text = "Introducing our lovely blue coat! Great for wet walks. Order yours today!"
+    habits = Habits(described(text, text))
+    assert Template("Introducing our {praise} {name}.") in habits.templates["name"]
+    assert Template("Order yours today.") in habits.templates[CLOSING]
+    used = " ".join(t.text for own in habits.templates.values() for t in own).lower()
+    assert set(re.findall("[a-z]+", re.sub("{.*?}", "", used))) <= {
+        *"introducing our lovely great for order yours today".split(),
+        *("it", "they", "the"),  # of the plain sentences
+    }
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Our {name} has {a feature}.", "Our Tarn Hat has an ear flap."),
+        ("{subject} {benefit}.", "Wool traps warmth."),
+        ("{an apt} choice, from {brand}.", "An ideal choice, from Fen & Co."),
+        ("Made of {material}.", None),  # the wool waits for its benefit
+        ("Color {colour}.", None),  # not one colour of two
+        ("For {use}.", None),
+    ],
+)
+def test_a_template_is_filled_with_the_articles_that_it_needs(text, expected):
+    pairs = [("feature", "Ear Flap"), ("material", "Wool"), ("benefit of wool", "traps warmth")]
+    pairs += [("colour", "Red"), ("colour", "Tan"), ("brand", "Fen & Co.")]
+    frame = filled(Template(text), pairs, {"name": "Tarn Hat", "apt": "ideal"})
+    assert (frame and text_of(frame)) == expected
+
+
+def test_no_sentence_of_the_library_states_a_fact():
+    for template in library():
+        own = set(words(re.sub("{.*?}", "", template.text))) - {"scent"}
+        assert own.isdisjoint({*FACT_WORDS, "no", "not", "never", "only"}), template
+        assert all(k in (*NAMING, *PHRASES) or standard_of(k) for k in template.kinds), template
+
+
+def test_a_guarantee_that_most_products_have_is_the_whole_shop_s():
+    def product(n):
+        text = "A ring." if n < 2 else "We give a money back guarantee. It was found in a field."
+        return Sample(str(n), [("title", f"R{n} Ring")], text, "ours", None, True)
+
+    assert own_phrasebook(descriptions_of(list(map(product, range(8))))) == [
+        Row("standing", "", "*", "", "We give a money back guarantee.")
+    ]
 
 
 def test_only_what_a_shop_says_of_many_products_is_lent():
@@ -250,8 +301,14 @@ def voiced(trained, tmp_path_factory):
 def test_training_ends_with_held_out_products_and_what_fell_short(voiced):
     assert voiced[1].count("Not trained on: ") == 3
     assert re.search(r"Say hello to our \w+ Coat!.* \| ", voiced[1])
-    assert "Too little text: only 3 of ours" in voiced[1]
     assert "Too little time: 2 steps" in voiced[1]
+
+
+def test_too_little_text_is_told():
+    few, bare = descriptions_of(list(shop(9))), described(*["A hat."] * 20)
+    told = [next(voices.shortfalls(voices.Shop("ours", own, []), 500)) for own in (few, bare)]
+    assert "had 9 descriptions" in told[0]
+    assert "only 20 sentences" in told[1]
 
 
 def test_a_voice_s_phrasebook_is_a_file_that_the_user_edits(voiced, tmp_path):
@@ -334,6 +391,11 @@ def test_a_voice_is_named_after_its_folder(trained, tmp_path, capsys):
     learned = set(tonewright.load(folder).processor.voice_words.split())
     assert {"hey", "wow"} <= learned
     assert "wool" not in learned
+    allowed = tonewright.load(folder).processor.allowed_words
+    assert [allowed([], style=style).allows("hey") for style in ("plain", "my-voice")] == [
+        False,
+        True,
+    ]
 
 
 def test_headlines_are_rehearsed_only_in_known_categories():

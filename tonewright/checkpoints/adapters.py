@@ -15,6 +15,7 @@ from safetensors.torch import load_file, save_file
 from transformers import GenerationConfig
 
 from modeling_styled2t.modeling_backbone import BASE_FILE
+from modeling_styled2t.processing_styled2t import TAGGER_FILE
 from tonewright_io.errors import InputError
 
 _LORA_FILE = "adapter_model.safetensors"
@@ -75,6 +76,8 @@ def save_adapter(lora: LoraModel, base: Base, processor: Any, folder: Path) -> N
         for file in Path(scratch).iterdir():
             if file.suffix != ".py":
                 shutil.copyfile(file, folder / file.name)
+    if tagger := getattr(processor, "tagger", None):
+        tagger.save(folder / TAGGER_FILE, with_encoder=False)
     (folder / BASE_FILE).write_text(json.dumps(asdict(base), indent=2) + "\n", encoding="utf-8")
 
 

@@ -11,9 +11,8 @@ from dataclasses import dataclass, replace
 from modeling_styled2t.listing_details import details_of, running_text
 from modeling_styled2t.listing_facts import is_qualified, standard_facts
 from modeling_styled2t.text_mentions import occurrences
-from modeling_styled2t.text_pairs import Pair, flag_of, is_kind, is_maker, is_title
+from modeling_styled2t.text_pairs import Pair, flag_of, is_kind, is_maker, is_title, title_of
 from modeling_styled2t.text_sentences import closed, sentences
-from tonewright_io.descriptions.mining import title_of
 from tonewright_io.fields import Field
 
 from .keywords import is_true_of

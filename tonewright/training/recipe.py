@@ -56,6 +56,7 @@ class StyleD2TRecipe(Recipe):
     layout: str | None = None
     standard_attributes: bool = False
     phrasebook: str | None = None
+    tagger: str | None = None
     ranker: str | None = None
     own_words: str | None = None
     graph_min_products: int = 3

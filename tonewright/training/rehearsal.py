@@ -8,7 +8,7 @@ from datasets_scripts.dhst_dataset import load_rewrites
 from datasets_scripts.headlines import style_corpus
 from datasets_scripts.headlines.rewrites import PairSettings, Rewrite
 from datasets_scripts.product_copy.samples import CORPUS, EDITED, read_samples
-from datasets_scripts.product_copy.shop_frames import PHRASES, kind_of
+from datasets_scripts.product_copy.templates import PHRASES, kind_of
 from datasets_scripts.product_copy.triplets import Triplet
 from datasets_scripts.styled2t_dataset import load_triplets
 from modeling_styled2t.listing_attributes import NAME

@@ -6,6 +6,7 @@ from collections import Counter
 from dataclasses import asdict, replace
 from pathlib import Path
 
+from safetensors import SafetensorError
 from transformers import set_seed
 
 from datasets_scripts.product_copy.samples import UNNAMED
@@ -19,6 +20,7 @@ from modeling_styled2t.modeling_styled2t import StyleD2TModel
 from modeling_styled2t.phrasebook import Phrasebook, read_rows
 from modeling_styled2t.processing_styled2t import StyleD2TProcessor
 from modeling_styled2t.ranking_model import Ranker
+from modeling_styled2t.tagging_model import Tagger
 from modeling_styled2t.text_pairs import KIND, USE, benefit_subject
 from tonewright_io.errors import InputError
 
@@ -37,6 +39,7 @@ from .styled2t_trainer import StyleD2TTrainer
 _MOST_STYLES = 32
 _FEW_TEXTS = 10
 _REFERENCES_IN_REHEARSAL = 0.4  # share of rows
+_RATE_IN_REHEARSAL = 4e-4  # a higher one blurs the earlier voices
 _ADJUSTABLE = (
     "_weight",
     "train_plan",
@@ -74,6 +77,7 @@ def train(recipe: StyleD2TRecipe, resume: bool = False) -> list[str]:
     runs.require_vocabulary(opened.processor.tokenizer, splits["train"])
     rows = runs.fitting(splits["train"], encode)
     known = [row for row in splits.get("validation", []) if row.style in styles]
+    _keep_earlier_words(opened.processor, styles)
     opened.processor.fit(map(vars, rows), recipe.graph_min_products, recipe.graph_back_off)
     if recipe.own_words:
         opened.processor.voice_words = " ".join(sorted(recipe.own_words.split()))
@@ -94,6 +98,11 @@ def train(recipe: StyleD2TRecipe, resume: bool = False) -> list[str]:
         del trainer, opened
         print(*voices.review(shops, recipe.output_dir), sep="\n", file=sys.stderr)
     return styles
+
+
+def _keep_earlier_words(processor: StyleD2TProcessor, styles: list[str]) -> None:
+    earlier = dict.fromkeys(processor.styles, processor.voice_words) | processor.earlier_words
+    processor.earlier_words = {style: own for style, own in earlier.items() if style not in styles}
 
 
 def _shops(
@@ -172,10 +181,14 @@ def _equip(processor: StyleD2TProcessor, recipe: StyleD2TRecipe) -> None:
     try:
         if recipe.phrasebook:
             processor.phrasebook = Phrasebook(read_rows(recipe.phrasebook))
+        if recipe.tagger:
+            processor.tagger = Tagger.load(recipe.tagger)
         if recipe.ranker:
             processor.ranker = Ranker.load(recipe.ranker)
-    except (OSError, ValueError) as error:
-        raise InputError(f"The recipe's phrasebook or ranker cannot be read: {error}") from error
+    except (OSError, ValueError, SafetensorError) as error:
+        raise InputError(
+            f"The recipe's phrasebook, tagger or ranker cannot be read: {error}"
+        ) from error
 
 
 def _with_own_attributes(rows: list[Triplet]) -> set[str]:
@@ -230,6 +243,8 @@ def _trainer(
     rows, targets = [*rows, *rehearsed], [*targets, *rehearsed]
     if validation or not own <= processor.own_phrasebooks.keys():  # a shop's is reviewed instead
         validation = runs.validation_sample(recipe, validation)
+    if old and recipe.lora_rank and not recipe.learning_rate:
+        recipe = replace(recipe, learning_rate=_RATE_IN_REHEARSAL)
     args = runs.arguments(
         recipe, folder, (recipe.per_style or (1 if old else 2)) * styles, passes, bool(validation)
     )

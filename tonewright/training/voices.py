@@ -29,7 +29,7 @@ from .rehearsal import corpus_products
 
 _TEXTS, _REFILLED_AN_EXCERPT = 1200, 5
 # About the least that gave a recognisable voice, in the runs of docs/voices.md.
-_ENOUGH_DESCRIPTIONS, _ENOUGH_SENTENCES, _ENOUGH_STEPS = 20, 25, 100
+_ENOUGH_DESCRIPTIONS, _ENOUGH_SENTENCES, _ENOUGH_STEPS = 20, 50, 100
 _SHOWN, _COLUMN, _MOST_LINES = 3, 48, 14
 
 
@@ -54,7 +54,7 @@ class Shop:
         rows = list[Triplet]()
         for at, product in enumerate(chosen):
             (job,) = jobs_for([product], Options(seed=at), self.style, processor)
-            rows += filter(None, [refill([item.pair for item in job.brief])])
+            rows += filter(None, [refill([item.pair for item in job.brief], job.plural)])
         own = list(excerpts(self.learned, self.style))
         return rows + rng.sample(own, min(len(own), len(rows) // _REFILLED_AN_EXCERPT))
 
@@ -88,7 +88,7 @@ def _side_by_side(left: str, right: str) -> Iterator[str]:
 
 def shortfalls(shop: Shop, steps: int) -> Iterator[str]:
     """Says plainly when there was too little text or time."""
-    sentences = Refiller(shop.learned, shop.style, 0).frame_count
+    sentences = sum(len(description.frames) for description in shop.learned)
     if len(shop.learned) < _ENOUGH_DESCRIPTIONS:
         yield (
             f"Too little text: {shop.style} had {len(shop.learned)} descriptions to learn from. "
@@ -96,8 +96,8 @@ def shortfalls(shop: Shop, steps: int) -> Iterator[str]:
         )
     elif sentences < _ENOUGH_SENTENCES:
         yield (
-            f"Too little text: only {sentences} of {shop.style}'s sentences could be said of "
-            "another product, so it will repeat itself. Add descriptions in full sentences."
+            f"Too little text: {shop.style}'s descriptions have only {sentences} sentences of "
+            "their own, so the voice will be plain. Add descriptions in full sentences."
         )
     if steps < _ENOUGH_STEPS:
         yield (

@@ -13,7 +13,7 @@ from itertools import pairwise, takewhile
 from modeling_styled2t.listing_details import details_of
 from modeling_styled2t.text_lexicon import COLOURS, MATERIALS, stem, words
 from modeling_styled2t.text_mentions import occurrences
-from modeling_styled2t.text_pairs import Pair, attribute_name, is_kind, is_title
+from modeling_styled2t.text_pairs import Pair, attribute_name, is_kind, is_title, title_of
 
 from .blocks import Block, Role, parse_description
 from .qualifiers import is_qualified, is_shop_talk, speaks_of_the_product
@@ -154,10 +154,6 @@ def sentence_facts(sentence: str, pairs: Sequence[Pair]) -> list[Pair]:
     if any(is_prose(entry) or is_direction(entry) or not words(entry) for entry in entries):
         return []
     return [(FEATURE, _uncapitalised(entry)) for entry in entries]
-
-
-def title_of(pairs: Sequence[Pair]) -> str:
-    return next((value for name, value in pairs if is_title(name)), "")
 
 
 def _block_facts(block: Block, following: str, pairs: Sequence[Pair]) -> list[list[Pair]]:

@@ -17,11 +17,11 @@ from enum import StrEnum
 from modeling_styled2t.listing_details import details_of, listing_text
 from modeling_styled2t.text_lexicon import UNSPACED, words
 from modeling_styled2t.text_mentions import occurrences
-from modeling_styled2t.text_pairs import Pair
+from modeling_styled2t.text_pairs import Pair, title_of
 
 from . import markup
 from .blocks import Block, Description, Role, parse_description
-from .mining import facts_by_block, stated_fact, title_of
+from .mining import facts_by_block, stated_fact
 from .qualifiers import is_neutral_heading, is_shop_talk
 from .sentences import LONGEST_FRAGMENT, is_direction, is_prose, sentences
 from .stated import Statements, detail_line, lacking_details

@@ -18,11 +18,12 @@ from modeling_styled2t.text_pairs import (
     is_kind,
     is_maker,
     is_title,
+    title_of,
     with_plain_flag,
 )
 
 from .blocks import BULLET, Block, Role
-from .mining import FEATURE, title_of
+from .mining import FEATURE
 from .qualifiers import is_doubtful, is_qualified, speaks_of_the_product
 from .sentences import sentences
 
