@@ -9,6 +9,7 @@ no guard. Variety is measured through the pipeline, on the categories of a real 
 import argparse
 from collections import Counter, defaultdict
 from dataclasses import asdict
+from difflib import SequenceMatcher
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -19,7 +20,7 @@ from datasets_scripts.product_copy.samples import EDITED
 from datasets_scripts.product_copy.triplets import Triplet
 from datasets_scripts.styled2t_dataset import load_triplets
 from modeling_styled2t.ranking_model import frame
-from modeling_styled2t.text_pairs import BENEFIT, is_kind
+from modeling_styled2t.text_pairs import BENEFIT, is_kind, is_title, title_of
 from tonewright.evaluation.trainer_metrics import mean_tau
 
 _BATCH, _CATEGORY, _CATEGORIES = 40, 20, 5
@@ -67,7 +68,10 @@ def on_corpus(pipe: Any, split: str) -> dict[str, Any]:
 def frame_of(result: dict[str, Any]) -> str:
     """The paragraph with its facts and added phrases replaced by slots."""
     added = [(BENEFIT + phrase["for"], phrase["phrase"]) for phrase in result["added"]]
-    pairs = [*map(tuple, result["pairs"]), *added]
+    title, text = title_of(result["pairs"]).lower(), result["paragraph"].lower()
+    start, _, length = SequenceMatcher(None, title, text, False).find_longest_match()
+    name = [("title", title[start : start + length].strip(" ,.-"))]  # it may be a part of the title
+    pairs = [*name, *(tuple(pair) for pair in result["pairs"] if not is_title(pair[0])), *added]
     return " ".join(frame(result["paragraph"], pairs))
 
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from .guard_checks import without
 from .listing_attributes import BRAND, MATERIAL, NAME, NOUN, SELLING_POINT
 from .text_mentions import mentions
-from .text_pairs import KIND, Pair
+from .text_pairs import BENEFIT, KIND, USE, Pair, benefit_subject
 
 _SUBJECTS = (NAME, KIND, NOUN, BRAND)
 # Words that show the product's number anywhere, and verbs that do right after its name.
@@ -20,8 +20,16 @@ _VERBS = {
     False: "is|has|comes|contains|suits|weighs|holds|features",
     True: "are|have|come|contain|suit|weigh|hold|feature",
 }
-_AFTER_AN_ORDER = re.compile(r"(?:^|[.!?] )(?:Try|Meet|Pick|Say|Take|Turn|Reach|Go)\b[^.!?,;]*_ $")
-_MATERIAL_AS_A_PART = re.compile(r"(?i)\b(?:contains?|has|have|got) $")
+# What must not come before a value of each attribute. Other values stand there as underscores.
+_BAD_LEAD_INS = {
+    MATERIAL: re.compile(r"(?i)\b(?:contains?|has|have|got) $"),
+    USE: re.compile(r"(?i)\blooking for $"),
+    SELLING_POINT: re.compile(
+        r"(?:^|[.!?] )(?:(?:Try|Meet|Pick|Say|Take|Turn|Reach|Go)\b[^.!?,;]*_"
+        r"|[^.!?,;]*(?:by|from) _+,) $"
+    ),
+    BENEFIT: re.compile(r", and the [\w -]+ that $"),
+}
 
 
 def _disagrees(text: str, pairs: Sequence[Pair], plural: bool) -> bool:
@@ -41,18 +49,19 @@ def _disagrees(text: str, pairs: Sequence[Pair], plural: bool) -> bool:
 def slips(text: str, pairs: Sequence[Pair], plural: bool | None) -> bool:
     """`plural` is the product's number, if that is known."""
     spans = mentions(text, pairs)
-    for (name, value), span in zip(pairs, spans, strict=True):
-        before = text[: span[0]] if span else "-"
-        if name == MATERIAL and _MATERIAL_AS_A_PART.search(before) and len(value.split()) == 1:
-            return True  # "contains stoneware"
-        if (
-            name == SELLING_POINT
-            and not re.match(r"\w*[^s]s\b", value)
-            and re.search(r"(?:^|[.!?] )$", before)
+    own = without(text, spans)
+    placed = [(span[0], *pair) for pair, span in zip(pairs, spans, strict=True) if span]
+    named = min((start for start, name, _ in placed if name in (NAME, KIND)), default=0)
+    for start, name, value in placed:
+        kind, before = BENEFIT if benefit_subject(name) else name, own[:start]
+        is_order = kind == SELLING_POINT and not re.match(r"\w*[^s]s\b", value)
+        if (is_order and re.search(r"(?:^|[.!?] )$", before)) or (
+            kind in _BAD_LEAD_INS and _BAD_LEAD_INS[kind].search(before)
         ):
-            return True  # "Bring back memories." would be an order
-        if name == SELLING_POINT and _AFTER_AN_ORDER.search(without(text, spans)[: len(before)]):
-            return True  # "Try the Fen Mug from Orrow & Co. keeps tea hot."
-    if re.search(r"\bingredient\b(?!:)", without(text, spans)) and "ingredient" in dict(pairs):
-        return True
-    return plural is not None and _disagrees(text, pairs, plural)
+            return True  # "Bring back memories." and "contains stoneware"
+        if kind == BENEFIT and re.search(r"[.!?] ", own[start:named]):
+            return True  # a sentence on a part, before the product is named
+        if kind == USE and re.match(r"_+(?: in mind)?, [^.!?]* available from _+\.", own[start:]):
+            return True  # a purpose that leads to nothing
+    says_label = "ingredient" in dict(pairs) and re.search(r"\bingredient\b(?!:)", own)
+    return bool(says_label) or (plural is not None and _disagrees(text, pairs, plural))

@@ -7,12 +7,12 @@ from itertools import groupby
 
 from .listing_attributes import BRAND, INDEPENDENT, NAME, NOUN, SELLING_POINT, SHORT_NAME
 from .listing_facts import Fact, standard_facts
-from .listing_names import head_noun, is_plural, name_in_prose
+from .listing_names import as_noun, head_noun, is_plural, name_in_prose
 from .phrasebook import Phrasebook, key_of
 from .phrasebook_kinds import Kind, find_kind, names_its_kind
 from .phrasebook_matching import Choice, Phrase, find_phrases
 from .tagging_inputs import Tags
-from .text_mentions import mentions, occurrences
+from .text_mentions import mentions
 from .text_pairs import KIND, USE, Pair, is_kind, is_maker, is_title, title_of
 
 _MOST_ATTRIBUTES = 11  # the models were trained on no longer inputs
@@ -70,7 +70,8 @@ def _naming(
     at = next((at for at, (name, _) in enumerate(pairs) if is_title(name)), None)
     title, tagged = title_of(pairs), tags.name if tags else None
     maker = next((value for name, value in pairs if is_maker(name)), "")
-    name = name_in_prose(title, tagged, maker)
+    others = set(key_of(" ".join(value for name, value in pairs if not is_title(name))))
+    name = name_in_prose(title, tagged, maker, others)
     kind = find_kind(pairs, name or "", tags, book)
     noun, plural = kind.noun, tags.plural if tags else None
     if tags and not tagged and (noun or kind.aisle):  # no words of the title make a name
@@ -78,14 +79,17 @@ def _naming(
     if not name:
         types = [(value, at) for at, (n, value) in enumerate(pairs) if is_kind(n)]
         if noun := noun or kind.aisle:
-            return [Item((KIND, book.in_own_terms(noun)), required=True)], kind, is_plural(noun)
+            return (
+                [Item((KIND, book.in_own_terms(as_noun(noun))), required=True)],
+                kind,
+                is_plural(noun),
+            )
         is_noun = at is None and len(types) == 1 and types[0][0].replace(" ", "").isalpha()
         return [Item((KIND, v), n, required=True) for v, n in types if is_noun], kind, None
     items = [Item((NAME, name), at, required=True)]
     if not noun or names_its_kind(name, kind, book) or (is_plural(name) and not is_plural(noun)):
         return items, kind, plural
-    noun = " ".join(word for word in noun.split() if not occurrences(name, word))
-    return [*items, Item((KIND, book.in_own_terms(noun)), required=True)], kind, None
+    return [*items, Item((KIND, book.in_own_terms(as_noun(noun, name))), required=True)], kind, None
 
 
 def standard_brief(
@@ -97,7 +101,7 @@ def standard_brief(
 ) -> tuple[Brief, bool | None]:
     """For a model of the standard attributes, with phrases unless `choice` is None.
 
-    It is empty if nothing can name the product. Also returns whether the product is surely plural.
+    It is empty if nothing can name the product. Also returns whether the text must be plural.
     """
     (items, kind, sure), facts = _naming(pairs, tags, book), standard_facts(pairs)
     if not items:
@@ -107,6 +111,8 @@ def standard_brief(
     phrases = find_phrases(pairs, facts, kind, book, choice) if choice else []
     if plural != is_plural(items[-1].pair[1]):  # the tagger and the spelling disagree
         phrases, sure = [phrase for phrase in phrases if phrase.pair[0] != SELLING_POINT], None
+    elif any(phrase.pair[0] == SELLING_POINT for phrase in phrases):
+        sure = plural  # the text must agree with the point's verb
     needed = {*wanted, *(phrase.fact for phrase in phrases)}
     repeats = {
         attribute

@@ -149,6 +149,8 @@ def _short_value(attribute: str, value: str) -> Pair | None:
         return None
     if attribute == MATERIAL and re.search(r"(?i)(?:filled|plated|coated|toned?)$", value):
         return None  # "made of gold plated" lacks its noun
+    if attribute in ("flavour", "scent") and re.search(r"(?i)flavou?red|scented", value):
+        return None
     if attribute == "colour" and COLOURS.isdisjoint(words(value)):
         return None  # "Space" or "Anchovy" needs its label to be read as a colour
     is_bare = _LINKS.intersection(words(value)) <= _JOINING.get(attribute, {"and"})

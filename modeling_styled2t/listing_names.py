@@ -19,19 +19,31 @@ _PROMOTED = (
     r"on sale|sale|new(?: in| arrival)?|clearance|reduced|discounted|restock(?:ed)?|back in stock"
 )
 _PROMOTION = re.compile(
-    rf"(?i)^\W*(?:{_PROMOTED})(?:[!*:\])]+| -) ?| [-(*\[]+ ?(?:{_PROMOTED})\W*$|\W+Default Title$"
+    rf"(?i)^\W*(?:{_PROMOTED})(?:[!*:\])]+| -) ?| [-(*\[]+ ?(?:{_PROMOTED})\W*$"
+    r"|\W+(?:Default Title|buy \d get \d(?: free)?)\W*$"
 )
 # After one of these, the next words do not name the product.
 _NOT_ITSELF = re.compile(
     r"(?i)\b(?:for|fits?|with|w/|of|and|&|compatible|replacement|spare|faux|fake|imitation|artificial"
     r"|replica|toy|non|no|not|anti)[ -]*$"
 )
-_RUNS_ON = re.compile(r"(?i)-[^\W\d]+\b(?![-\d])| (?:and|&|with)(?: [^\W\d]+)+(?=\.?$| [-–—(]|,)")
+_RUNS_ON = re.compile(r"(?:(?! [-–—|/] | ?[,;:(\[*|]).)*")  # up to a break
+_CODE = r"[A-Z]{1,4}-?\d{3,}\w*|(?!19|20)\d{4,}"
+_STATE = r"used|pre-?owned|refurbished|seconds|ex[ -]display|pre-?order|final sale|refill"
 _SIZE = (
     r"[\d.,/ ]+ ?(?:(?:fl\.? ?)?(?:oz|ounces?)|lbs?|[mc]?l|litres?|k?g|[cm]m|inch(?:es)?|ft|[\"″])"
 )
 _COUNT = r"(?:(?:pack|box|case|set) of |x ?)\d+|\d+[ -]?(?:count|pk|pack|pcs?|pieces?|ea)"
-_LABELS = {"Size": rf"(?:[\d.]+ ?x ?)*{_SIZE}\.?", "Quantity": _COUNT}
+_LABELS = {
+    "Weight": r"[\d.,]+ ?(?:k?g|lbs?)",
+    "Size": rf"(?:[\d.]+ ?x ?)*{_SIZE}\.?",
+    "Quantity": rf"{_COUNT}|pair|single",
+    "Reference": _CODE,
+    "Note": _STATE,
+}
+_NO_PART_OF_A_NAME = re.compile(
+    rf"(?i) (?:(?:[\d.]+ ?x ?)*{_SIZE}|{_COUNT}|{_CODE}|\d+ ?ct$)(?!\w)"
+)
 _SMALL_WORDS = frozenset("a an at on in with for to by of and the".split())
 _ACRONYMS = frozenset("usb led usa diy abs eva ipa spf oem uv".split())
 
@@ -83,31 +95,44 @@ def is_plural(name: str) -> bool:
     return bool(re.search(r"(?<![sui])s$|^(?:feet|dice)$", head_noun(name)))
 
 
-def name_in_prose(title: str, tagged: str | None = None, maker: str = "") -> str | None:
+def _end_of_name(title: str, start: int, end: int, others: Set[str]) -> int:
+    """Words that follow with no break stay in a name that they leave short, as a scrap of a title
+    reads badly in the details. Sizes, codes and what other columns say do not."""
+    tail = _NO_PART_OF_A_NAME.split(_RUNS_ON.findall(title[end:])[0])[0].rstrip()
+    is_short = len(title[start : end + len(tail)].split()) < _USUAL_NAME
+    is_new = re.search(r"[^\W\d_]{3}", tail) and not others >= set(key_of(tail)) - _SMALL_WORDS
+    return end + len(tail) if is_short and (is_new or tail[:1] == "-") else end
+
+
+def name_in_prose(
+    title: str, tagged: str | None = None, maker: str = "", others: Set[str] = frozenset()
+) -> str | None:
     """The `tagged` part of the title, or else the whole of a short one.
 
     A word or two that run into the name belong to it, as in "9ct gold ring", unless they are the
-    maker's. So does a short "with" or "and" after it. It is no name after "for" or "faux".
+    maker's. It is no name after "for" or "faux". `others` are the words of the other columns.
     """
     title = _without_promotion(_unshouted(title))
     start = title.lower().find(tagged.lower()) if tagged else -1
     if tagged and start >= 0 and not _NOT_ITSELF.search(title, 0, start):
-        before = title[:start]
+        before, end = title[:start], _end_of_name(title, start, start + len(tagged), others)
         runs_in = re.fullmatch(r"(?:\w[\w.%]* ){1,2}", before) and before.lower() != "the "
         is_makers = not set(key_of(maker)).isdisjoint(key_of(before))
-        end = start + len(tagged)
-        if (more := _RUNS_ON.match(title, end)) and title.count(
-            " ", start, more.end()
-        ) < _USUAL_NAME:
-            end = more.end()
         title = title[0 if runs_in and not is_makers else start : end]
     elif title.endswith(("!", "?")) or len(title.split()) > _USUAL_NAME:
         return None
     return without_full_stop(title) if len(title.split()) <= LONGEST_NAME else None
 
 
+def as_noun(kind: str, name: str = "") -> str:
+    """A kind's words that the name lacks, with acronyms in capitals."""
+    new = (word for word in kind.split() if not set(key_of(word)) <= set(key_of(name)))
+    is_acronym = re.compile(rf"\d[a-z]|[^\Waeiouy\d]{{2,4}}|{'|'.join(_ACRONYMS)}").fullmatch
+    return " ".join(word.upper() if is_acronym(word) else word for word in new)
+
+
 def _tidied(part: str) -> str:
-    part = re.sub(r"^[\s,|;:/–—-]+|[\s,|;:/–—-]+$", "", part)
+    part = without_full_stop(re.sub(r"^[\s,|;:/–—-]+|[\s,|;:/–—-]+$", "", part))
     return re.sub(r"^[(\[*]+([^()\[\]*]*)[)\]*]+$", r"\1", part).strip()
 
 

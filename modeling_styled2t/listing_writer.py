@@ -26,6 +26,7 @@ _SIMPLER_TRIES = 2  # candidates of each simpler brief
 _TRIMMED = 2.0  # what a candidate loses in score when a faulty sentence is cut from it
 # A name that holds one of these states it: nobody needs "Colour: Red" under the Red Mug.
 _STATED_BY_NAME = ("brand", "colour", "material", "scent", "flavour", "contents")
+_PLACEHOLDER = "Default Title"  # Shopify's, for a product with no variants
 _JOINING_WORDS = ("and", "by", "in", "of", "the")
 
 
@@ -136,6 +137,7 @@ def _unstated(job: Job, stated: Brief) -> list[int]:
     attributes = [attribute_name(standard_name(attribute)) for attribute, _ in job.pairs]
     said = _said(job, stated) if names else set()
     done |= {at for at, (n, v) in enumerate(job.pairs) if is_title(n) and said >= set(key_of(v))}
+    done |= {at for at, (_, value) in enumerate(job.pairs) if names and value == _PLACEHOLDER}
     partial = {name for at, name in enumerate(attributes) if at not in done} - INDEPENDENT
     return [at for at, name in enumerate(attributes) if at not in done or name in partial]
 

@@ -2,11 +2,12 @@
 
 import random
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from .listing_attributes import FEATURE, INGREDIENT, MATERIAL, QUALITY, SELLING_POINT, standard_name
 from .listing_facts import Fact, is_qualified
+from .listing_names import head_noun
 from .phrasebook import OF_A_KIND, Entry, Phrasebook, key_of
 from .phrasebook_doubts import IMITATING, doubt_of
 from .phrasebook_kinds import Kind, keys_in
@@ -101,7 +102,7 @@ def _in_title(pairs: Sequence[Pair], kind: Kind, book: Phrasebook) -> Iterator[E
     declared = {standard_name(name) for name, _ in pairs} & {MATERIAL, INGREDIENT}
     itself = key_of(kind.noun or title)
     for entry in _benefit_entries(title, kind, book):
-        is_product = key_of(entry.subject)[-1:] == itself[-1:]
+        is_product = key_of(entry.subject)[-1:] in (itself[-1:], key_of(head_noun(title)))
         is_open = entry.entry not in declared and not explained.issuperset(key_of(entry.wording))
         if entry.in_titles and is_open and not is_product:
             yield entry
@@ -128,6 +129,11 @@ def _entries(
         yield point, None
 
 
+def _roots(words: Iterable[str]) -> set[str]:
+    """By which "dusky" repeats "dusk"."""
+    return {re.sub(r"(?<=\w{4})(?:ness|ing|ly|ed|th|y)$", "", word) for word in words}
+
+
 def find_phrases(
     pairs: Sequence[Pair], facts: Sequence[Fact], kind: Kind, book: Phrasebook, choice: Choice
 ) -> list[Phrase]:
@@ -146,7 +152,7 @@ def find_phrases(
         fresh = [
             wording
             for wording in book.wordings(entry, choice.voice)
-            if (said | own).isdisjoint(key_of(wording))
+            if _roots(said | own).isdisjoint(_roots(key_of(wording)))
         ]
         fresh = [w for w in fresh if (title_words - _LITTLE_WORDS).isdisjoint(key_of(w))] or fresh
         if not fresh or own & said or benefits == _MOST_BENEFITS or (doubt.of_parts and own):

@@ -14,6 +14,7 @@ _WORD = re.compile(r"[^\W_]+(?:['’][^\W_]+)*|\S")
 _MOST_COLUMNS = 4  # beside the title, the type and the maker
 _LONGEST_WORD = 24  # characters
 _AGE = re.compile(r" size (?:\d+ \d+ ?(?:m|mth|month)|(?:\d+ )?\d+ ?(?:y|yrs?|year)) ")
+CHILDRENS = frozenset({"kidswear", "baby", "toys"})  # families
 _PREPOSITIONS = frozenset("for with w in by from on to".split())
 SHAPES, MATCH_FEATURES = 6, 20
 CLOTHING = frozenset("tops dresses bottoms outerwear underwear sleepwear swimwear socks".split())
@@ -115,6 +116,10 @@ def words_of(pairs: Sequence[Pair]) -> list[Word]:
     return [word for text, field in texts for word in _words(text, field, key_of(maker))]
 
 
+def has_childs_size(words: Sequence[Word]) -> bool:
+    return bool(_AGE.search(f" {' '.join(word.key for word in words if word.key)} "))
+
+
 def _longest_run(key: Key, keys: Sequence[str]) -> tuple[int, int]:
     """The most of the key's last words that stand together among `keys`, and where they end."""
     while key[-1] not in keys:
@@ -131,8 +136,7 @@ def _matches(words: Sequence[Word], book: Phrasebook, aisles: Aisles) -> Iterato
     keys = [words[at].key for at in places]
     title, type_ = ({w.key for w in words if w.field == f} for f in (Field.TITLE, Field.TYPE))
     spaced = f" {' '.join(keys)} "
-    implied = ["kid"] * bool(_AGE.search(spaced))
-    unusual = [(word, entry) for word in keys + implied for entry in book.unusual.get((word,), ())]
+    unusual = [(word, entry) for word in keys for entry in book.unusual.get((word,), ())]
     for key in dict.fromkeys(key for word in keys for key in book.kinds_with.get(word, ())):
         # Another column may name the kind, but lends it no single word.
         missing = set() if f" {' '.join(key)} " in spaced else set(key) - title - type_

@@ -19,7 +19,17 @@ from torch import Tensor
 from transformers import AutoConfig, AutoModel, AutoTokenizer
 
 from .phrasebook import Phrasebook
-from .tagging_inputs import Aisles, Candidate, Tags, Word, candidates_of, family_votes, words_of
+from .tagging_inputs import (
+    CHILDRENS,
+    Aisles,
+    Candidate,
+    Tags,
+    Word,
+    candidates_of,
+    family_votes,
+    has_childs_size,
+    words_of,
+)
 from .tagging_network import Reading, TaggerNetwork, gist
 from .text_pairs import Pair, title_of
 
@@ -168,11 +178,18 @@ class Tagger:
 
     def reading(self, words: Sequence[Word], vectors: Tensor, book: Phrasebook) -> Reading:
         candidates = candidates_of(words, book, self.aisles)
+        if has_childs_size(words):
+            candidates = [one for one in candidates if one.entry.holds_in(CHILDRENS)]
         return Reading(words, vectors, candidates, family_votes(words, book))
 
     @torch.no_grad()
     def tags(self, title: str, reading: Reading) -> Tags:
         chances = self.network.aisles(gist(reading, self.aisles)[None])[0].exp()
+        if has_childs_size(reading.words):
+            chances *= torch.tensor(
+                [*(f in CHILDRENS for f in self.aisles.families.values()), True]
+            )
+            chances /= chances.sum().clamp(min=1e-9)
         scores, aisles = self.network([reading], chances[None]), chances[:-1]
         families = torch.tensor(self.aisles.family_of).bincount(aisles)
         plural = float(scores.plural[0, 1].exp())

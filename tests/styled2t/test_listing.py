@@ -127,21 +127,27 @@ def test_a_data_set_s_model_gets_what_it_learned():
         ("The Maribel Midi - Rust", "Maribel Midi", "Maribel Midi"),
         ("GOLD RING WITH BLUE STONE - 4G", "GOLD RING", "Gold Ring with Blue Stone"),
         ("Brut Aubrelle-Thiery 75cl", "Brut Aubrelle", "Brut Aubrelle-Thiery"),
+        ("Omnivore Blend for Skinks 500g", "Omnivore Blend", "Omnivore Blend for Skinks"),
+        ("Gold Bracelet 1204", "Gold Bracelet", "Gold Bracelet"),
+        ("Balda Pant in Hazel", "Balda Pant", "Balda Pant"),
         ("Lid for Travel Mug", "Travel Mug", "Lid for Travel Mug"),
         ("Fen Faux Leather Jacket", "Leather Jacket", "Fen Faux Leather Jacket"),
     ],
 )
 def test_a_name_is_the_tagged_part_of_a_title_unless_that_misleads(title, tagged, expected):
-    assert name_in_prose(title, tagged, "Fen") == expected
+    assert name_in_prose(title, tagged, "Fen", {"hazel"}) == expected
 
 
 @pytest.mark.parametrize(
     ("title", "expected"),
     [
         ("*RESTOCK* Fen Mug (350ml)", [("Size", "350ml")]),
+        ("Fen Mug 1204", [("Reference", "1204")]),
+        ("Fen Mug *SECONDS*", [("Note", "SECONDS")]),
         ("Fen Mug, Pack of 6", [("Quantity", "Pack of 6")]),
         ("MK22 - Fen Mug - Blue, Second", [("Details", "MK22"), ("Details", "Blue, Second")]),
         ("Fen Mug, Default Title", []),
+        ("Fen Mug BUY 2 GET 1", []),
         ("Fen Mug, blue", []),
     ],
 )
@@ -162,6 +168,7 @@ def test_the_rest_of_a_title_is_listed_under_a_label(title, expected):
         ("They are tin and contains wool. Meet the Fen Vest.", True, True),
         ("The Fen Vest contains tin.", False, True),
         ("Fen Vest. Packs flat.", False, False),
+        ("Fen Vest from Orrow, packs flat.", False, True),
         ("Try the Fen Vest from Orrow packs flat.", False, True),
         ("Try the Fen Vest, which packs flat.", False, False),
         ("Fen Vest. Pack flat.", True, True),
@@ -289,7 +296,7 @@ def test_the_full_stop_of_a_maker_s_name_opens_no_sentence():
     [
         ("Fen Mug with Tin Lid, Blue", ("Details", "with Tin Lid")),
         ("Fen Mug - No Lead, Cadmium, Blue", ("Details", "No Lead, Cadmium")),
-        ("Seconds Fen Mug, Blue", ("Details", "Seconds")),
+        ("Seconds Fen Mug, Blue", ("Note", "Seconds")),
     ],
 )
 def test_only_the_rest_of_a_title_is_listed(title, expected):
