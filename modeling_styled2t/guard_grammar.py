@@ -32,6 +32,15 @@ _BAD_LEAD_INS = {
 }
 
 
+_PARTICIPLE = re.compile(
+    r"(?:^|[.!?] )(?:Made|Designed|Intended|Well suited|A good choice)\b[\w ]*$"
+)
+_LEADS_NOWHERE = re.compile(
+    r"_+(?: in mind)?, (?:the|this|these) _+(?: (?:from|by) _+)?"
+    r"(?: (?:is|are) available(?: from _+)?)?\."
+)
+
+
 def _disagrees(text: str, pairs: Sequence[Pair], plural: bool) -> bool:
     spans = mentions(text, pairs)
     own = without(text, spans).lower()
@@ -61,7 +70,7 @@ def slips(text: str, pairs: Sequence[Pair], plural: bool | None) -> bool:
             return True  # "Bring back memories." and "contains stoneware"
         if kind == BENEFIT and re.search(r"[.!?] ", own[start:named]):
             return True  # a sentence on a part, before the product is named
-        if kind == USE and re.match(r"_+(?: in mind)?, [^.!?]* available from _+\.", own[start:]):
+        if kind == USE and _LEADS_NOWHERE.match(own, start) and _PARTICIPLE.search(before):
             return True  # a purpose that leads to nothing
     says_label = "ingredient" in dict(pairs) and re.search(r"\bingredient\b(?!:)", own)
     return bool(says_label) or (plural is not None and _disagrees(text, pairs, plural))

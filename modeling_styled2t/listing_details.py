@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from .text_pairs import Pair, attribute_name, is_kind, is_title, with_plain_flag
+from .listing_attributes import standard_name
+from .text_pairs import Pair, attribute_name, is_kind, is_maker, is_title, with_plain_flag
 from .text_spelling import spoken_name
 
 BULLET = "feature"  # each value of this attribute is a line of its own, with no label
@@ -13,6 +14,11 @@ _UNIT_IN_NAME = re.compile(rf"(?i)(.+?) ?[(\[]({_UNITS})[)\]]|(.+?)[_ ](mm|cm|g|
 _MEASURES = r"weight|length|width|height|depth|diameter|thickness|volume|capacity|dimensions"
 _NUMBER = re.compile(r"-?\d+(?:[.,]\d+)*")
 _PLURALS = frozenset("color colour size material flavor flavour scent style pattern".split())
+_NEUTRAL_LABEL = re.compile(r"(?:\w+ )?(?:features|specifications?|specs|details|highlights)")
+_NO_TYPE = re.compile(
+    r"simple|variable|variation|grouped|configurable|default|other|general|misc|miscellaneous"
+    r"|brands?|products?|all|all products|uncategori[sz]ed|none|n/?a|physical|item"
+)
 # Groups of attributes, in the order of the list. All others stand at None, in their input order.
 _ORDER = (
     BULLET,
@@ -47,6 +53,25 @@ def _label(attribute: str, values: int) -> str:
     return name[0].upper() + name[1:] if name[:2].islower() else name
 
 
+def _bullets(value: str) -> list[str]:
+    """The entries of a cell that holds a whole list: "• Oak legs • Folds flat"."""
+    is_list = value.startswith(("•", "·")) or value.count("•") > 1
+    parts = re.split(r"•|(?<!\S)·", value) if is_list else []
+    return [part.strip() for part in parts if part.strip()] or [value]
+
+
+def is_placeholder(pair: Pair, pairs: Sequence[Pair]) -> bool:
+    """Whether a pair tells a shopper nothing: a platform's default, or the maker again."""
+    name, value = pair[0], pair[1].casefold()
+    earlier = pairs[: pairs.index(pair)]
+    repeats_maker = any(is_maker(n) and v.casefold() == value for n, v in pairs if n != name)
+    if is_kind(name):
+        return repeats_maker or bool(_NO_TYPE.fullmatch(value))
+    if is_maker(name):
+        return any(standard_name(n) == standard_name(name) and v == pair[1] for n, v in earlier)
+    return value == "default title"
+
+
 def _place(attribute: str) -> int:
     if is_kind(attribute) or is_title(attribute):
         return len(_ORDER)
@@ -63,7 +88,10 @@ def details_of(pairs: Sequence[Pair], keep_order: bool = False, english: bool = 
     details: list[Pair] = []
     for name in groups if keep_order else sorted(groups, key=_place):
         attribute, values = groups[name]
-        if name in (BULLET, "bullet point", "bullet points"):
+        parts = [part for value in values for part in _bullets(value)]
+        is_list = len(parts) > len(values) and _NEUTRAL_LABEL.fullmatch(name)
+        values = parts
+        if is_list or name in (BULLET, "bullet point", "bullet points"):
             details += [("", v[0].upper() + v[1:] if v[:2].islower() else v) for v in values]
         else:
             separator = "; " if any(", " in value for value in values) else ", "

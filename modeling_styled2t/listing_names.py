@@ -28,15 +28,16 @@ _NOT_ITSELF = re.compile(
     r"|replica|toy|non|no|not|anti)[ -]*$"
 )
 _RUNS_ON = re.compile(r"(?:(?! [-–—|/] | ?[,;:(\[*|]).)*")  # up to a break
-_CODE = r"[A-Z]{1,4}-?\d{3,}\w*|(?!19|20)\d{4,}"
+_CODE = r"[A-Z]{1,4}-?\d{4,}\w*|(?!19|20)\d{4,}"
 _STATE = r"used|pre-?owned|refurbished|seconds|ex[ -]display|pre-?order|final sale|refill"
 _SIZE = (
-    r"[\d.,/ ]+ ?(?:(?:fl\.? ?)?(?:oz|ounces?)|lbs?|[mc]?l|litres?|k?g|[cm]m|inch(?:es)?|ft|[\"″])"
+    r"[\d.,/ ]+ ?(?:(?:fl\.? ?)?(?:oz|ounces?)|lbs?|[mc]?l|l(?:itre|t)s?|gal|k?g"
+    r"|[cm]m|inch(?:es)?|f(?:ee)?t|[\"″])"
 )
 _COUNT = r"(?:(?:pack|box|case|set) of |x ?)\d+|\d+[ -]?(?:count|pk|pack|pcs?|pieces?|ea)"
 _LABELS = {
     "Weight": r"[\d.,]+ ?(?:k?g|lbs?)",
-    "Size": rf"(?:[\d.]+ ?x ?)*{_SIZE}\.?",
+    "Size": rf"(?:approx\.? )?(?:[\d.]+ ?x ?)*{_SIZE}\.?(?: approx\.?)?",
     "Quantity": rf"{_COUNT}|pair|single",
     "Reference": _CODE,
     "Note": _STATE,
@@ -92,7 +93,7 @@ def head_noun(name: str) -> str:
 
 
 def is_plural(name: str) -> bool:
-    return bool(re.search(r"(?<![sui])s$|^(?:feet|dice)$", head_noun(name)))
+    return bool(re.search(r"(?<![sui])s$|^(?:feet|dice|skis|bikinis|minis)$", head_noun(name)))
 
 
 def _end_of_name(title: str, start: int, end: int, others: Set[str]) -> int:

@@ -13,7 +13,7 @@ from .guard_grammar import slips
 from .guard_vocabulary import AllowedWords
 from .listing_attributes import INDEPENDENT, standard_name
 from .listing_brief import Brief, Item, simpler_briefs
-from .listing_details import details_of, listing_text, running_text
+from .listing_details import details_of, is_placeholder, listing_text, running_text
 from .listing_facts import is_qualified
 from .listing_names import label_of, rest_of_title, without_full_stop
 from .phrasebook import key_of
@@ -26,7 +26,6 @@ _SIMPLER_TRIES = 2  # candidates of each simpler brief
 _TRIMMED = 2.0  # what a candidate loses in score when a faulty sentence is cut from it
 # A name that holds one of these states it: nobody needs "Colour: Red" under the Red Mug.
 _STATED_BY_NAME = ("brand", "colour", "material", "scent", "flavour", "contents")
-_PLACEHOLDER = "Default Title"  # Shopify's, for a product with no variants
 _JOINING_WORDS = ("and", "by", "in", "of", "the")
 
 
@@ -137,9 +136,11 @@ def _unstated(job: Job, stated: Brief) -> list[int]:
     attributes = [attribute_name(standard_name(attribute)) for attribute, _ in job.pairs]
     said = _said(job, stated) if names else set()
     done |= {at for at, (n, v) in enumerate(job.pairs) if is_title(n) and said >= set(key_of(v))}
-    done |= {at for at, (_, value) in enumerate(job.pairs) if names and value == _PLACEHOLDER}
-    partial = {name for at, name in enumerate(attributes) if at not in done} - INDEPENDENT
-    return [at for at, name in enumerate(attributes) if at not in done or name in partial]
+    kept = [
+        at for at, pair in enumerate(job.pairs) if not (names and is_placeholder(pair, job.pairs))
+    ]
+    partial = {attributes[at] for at in kept if at not in done} - INDEPENDENT
+    return [at for at in kept if at not in done or attributes[at] in partial]
 
 
 def _splits_a_list(stated: Brief, planned: Brief) -> bool:

@@ -30,7 +30,7 @@ _HARMLESS = re.compile(
 _RESTRICTING = re.compile(
     r"(?i)\b(?:not(?! included)|never|nor|cannot|\w+n['’]t|except|unless|only|but|if|must|should"
     r"|avoid|warning|caution|hazard|toxic|unsuitable|sample|pictured|shown|replace\w+"
-    r"|faux|fake|imitation|artificial|non[ -](?:working|functional|edible|running))\b"
+    r"|faux|fake|artificial|non[ -](?:working|functional|edible|running))\b"
 )
 # Lacking one of these, a product may not be fit for the usual use.
 _FITNESS = re.compile(

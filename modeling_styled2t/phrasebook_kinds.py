@@ -12,6 +12,7 @@ from .text_pairs import Pair, is_kind, title_of
 
 _LONGEST_KEY = 5  # words
 _SOLD_IN_PAIRS = re.compile(r"(?:shoe|boot|sandal|slipper|sock|earring|glove|mitten|cufflink)$")
+_ALIVE = frozenset({"plants", "food"})  # families of which a shop may sell a likeness
 _ONLY_A_PART = frozenset(key_of("only empty"))
 
 
@@ -69,6 +70,8 @@ def find_kind(pairs: Sequence[Pair], name: str, tags: Tags | None, book: Phraseb
     senses = [entry for entry in by_words if entry.source == BUILT_IN]
     tags = tags or Tags(kind=senses[0] if len(senses) == 1 else None)
     families = tags.kind.families if tags.kind else frozenset(filter(None, [tags.family]))
+    if families & _ALIVE and re.search(r"(?i)\b(?:faux|fake|artificial|silk)\b", title_of(pairs)):
+        tags, families = Tags(), frozenset()
     entry = _own_entry(tags.kind, by_words, book) or tags.kind
     return Kind((entry.families if entry else None) or families, entry, tags.aisle)
 

@@ -180,6 +180,26 @@ def test_a_slip_of_grammar_is_found(text, plural, expected):
     assert slips(text, [*pairs, ("selling point", point)], plural) == expected
 
 
+@pytest.mark.parametrize(
+    ("pair", "expected"),
+    [
+        (("Features", "• Oak legs • folds flat"), [("", "Oak legs"), ("", "Folds flat")]),
+        (("Not included", "· bulb · plug"), [("Not included", "bulb, plug")]),
+        (("Torque", "5 N·m"), [("Torque", "5 N·m")]),
+    ],
+)
+def test_a_list_in_one_cell_is_set_out_and_keeps_a_label_that_matters(pair, expected):
+    assert details_of([pair]) == expected
+
+
+def test_a_platform_s_default_and_a_repeated_maker_are_not_listed():
+    pairs = [("title", "Fen Mug"), ("Vendor", "Orrow"), ("Brand", "Orrow"), ("Type", "simple")]
+    pairs += [("Category", "Orrow"), ("Option", "Default Title"), ("Glaze", "simple")]
+    job = Job(pairs, [Item(("name", "Fen Mug"), 0)])
+    listing = checked(Draft("The Fen Mug.", job.brief), job)
+    assert listing.details(job) == [("Vendor", "Orrow"), ("Glaze", "simple")]
+
+
 def listing_of(*texts, pairs=FEN, **options):
     """The best listing if the model writes these texts in turn, and how many it wrote."""
     brief = plain_brief(trained_facts(pairs, (), lambda pair: False), [])

@@ -118,6 +118,11 @@ def test_a_voice_takes_the_wordings_that_are_marked_for_it(voice, ban, expected)
     assert {use({"title": "Tarn Mug"}, book, n, voice=voice) for n in range(5)} == {expected}
 
 
+def test_an_artificial_plant_is_not_for_growing():
+    book = Phrasebook([Row("use", "plants", "fern", "", "shady borders")])
+    assert [use({"title": t}, book) for t in ("Tree Fern", "Faux Fern")] == ["shady borders", None]
+
+
 def test_an_opaque_title_gets_its_kind_from_the_type():
     assert [item.pair for item in brief({"title": "Fell", "type": "Boots"})][:2] == [
         ("name", "Fell"),
