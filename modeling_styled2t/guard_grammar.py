@@ -41,6 +41,9 @@ _LEADS_NOWHERE = re.compile(
 )
 
 
+_GOES_ON = re.compile(r"\b(?:Co|Inc|Ltd|Bros)\. $")
+
+
 def _disagrees(text: str, pairs: Sequence[Pair], plural: bool) -> bool:
     spans = mentions(text, pairs)
     own = without(text, spans).lower()
@@ -64,9 +67,11 @@ def slips(text: str, pairs: Sequence[Pair], plural: bool | None) -> bool:
     for start, name, value in placed:
         kind, before = BENEFIT if benefit_subject(name) else name, own[:start]
         is_order = kind == SELLING_POINT and not re.match(r"\w*[^s]s\b", value)
-        if (is_order and re.search(r"(?:^|[.!?] )$", before)) or (
-            kind in _BAD_LEAD_INS and _BAD_LEAD_INS[kind].search(before)
-        ):
+        if (
+            is_order
+            and re.search(r"(?:^|[.!?] )$", text[:start])
+            and not _GOES_ON.search(text, 0, start)
+        ) or (kind in _BAD_LEAD_INS and _BAD_LEAD_INS[kind].search(before)):
             return True  # "Bring back memories." and "contains stoneware"
         if kind == BENEFIT and re.search(r"[.!?] ", own[start:named]):
             return True  # a sentence on a part, before the product is named

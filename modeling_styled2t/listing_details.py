@@ -60,6 +60,13 @@ def _bullets(value: str) -> list[str]:
     return [part.strip() for part in parts if part.strip()] or [value]
 
 
+def _joined(values: Sequence[str]) -> str:
+    """Whole sentences follow one another, and other values are a list."""
+    if all(re.fullmatch(r"[A-Z].* (?:\S{4,}|\S*°)\.", value) for value in values[:-1]):
+        return " ".join(values)
+    return ("; " if any(", " in value for value in values) else ", ").join(values)
+
+
 def is_placeholder(pair: Pair, pairs: Sequence[Pair]) -> bool:
     """Whether a pair tells a shopper nothing: a platform's default, or the maker again."""
     name, value = pair[0], pair[1].casefold()
@@ -69,7 +76,9 @@ def is_placeholder(pair: Pair, pairs: Sequence[Pair]) -> bool:
         return repeats_maker or bool(_NO_TYPE.fullmatch(value))
     if is_maker(name):
         return any(standard_name(n) == standard_name(name) and v == pair[1] for n, v in earlier)
-    return value == "default title"
+    return (
+        value in ("default title", "as shown", "as picture") or value == "variant" == name.lower()
+    )
 
 
 def _place(attribute: str) -> int:
@@ -84,7 +93,10 @@ def details_of(pairs: Sequence[Pair], keep_order: bool = False, english: bool = 
     """A `(label, value)` for each attribute, with its values joined. A bullet has no label."""
     groups: dict[str, tuple[str, list[str]]] = {}
     for attribute, value in map(with_unit, map(with_plain_flag, pairs)):
-        groups.setdefault(attribute_name(attribute), (attribute, []))[1].append(value)
+        name = attribute_name(attribute).replace("colour", "color")
+        is_size = name.startswith("size") and re.fullmatch(r"\d?x*[sml](?: to \d?x*[sml])?", value)
+        value = value.upper().replace("TO", "to") if is_size else value
+        groups.setdefault(name, (attribute, []))[1].append(value)
     details: list[Pair] = []
     for name in groups if keep_order else sorted(groups, key=_place):
         attribute, values = groups[name]
@@ -94,9 +106,8 @@ def details_of(pairs: Sequence[Pair], keep_order: bool = False, english: bool = 
         if is_list or name in (BULLET, "bullet point", "bullet points"):
             details += [("", v[0].upper() + v[1:] if v[:2].islower() else v) for v in values]
         else:
-            separator = "; " if any(", " in value for value in values) else ", "
             label = _label(attribute, len(values)) if english else attribute.rstrip("?:")
-            details.append((label, separator.join(values)))
+            details.append((label, _joined(values)))
     return details
 
 

@@ -34,13 +34,14 @@ _SIZE = (
     r"[\d.,/ ]+ ?(?:(?:fl\.? ?)?(?:oz|ounces?)|lbs?|[mc]?l|l(?:itre|t)s?|gal|k?g"
     r"|[cm]m|inch(?:es)?|f(?:ee)?t|[\"″])"
 )
-_COUNT = r"(?:(?:pack|box|case|set) of |x ?)\d+|\d+[ -]?(?:count|pk|pack|pcs?|pieces?|ea)"
+_COUNT = r"(?:(?:pack|box|case|set) of |x ?)\d+|\d+[ -]?(?:count|pk|pack|pcs?|pieces?|ea|sessions?)"
 _LABELS = {
     "Weight": r"[\d.,]+ ?(?:k?g|lbs?)",
     "Size": rf"(?:approx\.? )?(?:[\d.]+ ?x ?)*{_SIZE}\.?(?: approx\.?)?",
     "Quantity": rf"{_COUNT}|pair|single",
     "Reference": _CODE,
     "Note": _STATE,
+    "Variant": r"(?-i:[A-Z][a-z]+(?: [A-Z][a-z]+)?(?: & [A-Z][a-z]+)?)",
 }
 _NO_PART_OF_A_NAME = re.compile(
     rf"(?i) (?:(?:[\d.]+ ?x ?)*{_SIZE}|{_COUNT}|{_CODE}|\d+ ?ct$)(?!\w)"
@@ -134,7 +135,7 @@ def as_noun(kind: str, name: str = "") -> str:
 
 def _tidied(part: str) -> str:
     part = without_full_stop(re.sub(r"^[\s,|;:/–—-]+|[\s,|;:/–—-]+$", "", part))
-    return re.sub(r"^[(\[*]+([^()\[\]*]*)[)\]*]+$", r"\1", part).strip()
+    return re.sub(r"^[(\[*]+([^()\[\]*]*)[)\]*]+(?=$| [-–—] )", r"\1", part).strip()
 
 
 def rest_of_title(title: str, name: str, said: Set[str]) -> list[str] | None:

@@ -26,6 +26,7 @@ _SIMPLER_TRIES = 2  # candidates of each simpler brief
 _TRIMMED = 2.0  # what a candidate loses in score when a faulty sentence is cut from it
 # A name that holds one of these states it: nobody needs "Colour: Red" under the Red Mug.
 _STATED_BY_NAME = ("brand", "colour", "material", "scent", "flavour", "contents")
+_SAID_TWICE = ("colour", "material")
 _JOINING_WORDS = ("and", "by", "in", "of", "the")
 
 
@@ -124,6 +125,19 @@ def _said(job: Job, stated: Brief) -> set[str]:
     return {*key_of(" ".join([*names, *others])), *_JOINING_WORDS}
 
 
+def _is_said_again(at: int, pairs: Sequence[Pair], attributes: Sequence[str]) -> bool:
+    """Whether another column of the same meaning has all of its words and more: "Color: walnut"
+    beside "Colour: Walnut Finish"."""
+    name, own = pairs[at][0], set(key_of(pairs[at][1]))
+    alone = sum(other == name for other, _ in pairs) == 1 and attributes[at] in _SAID_TWICE
+    rivals = (
+        v
+        for (n, v), same in zip(pairs, attributes, strict=True)
+        if n != name and same == attributes[at]
+    )
+    return alone and any(own < set(key_of(value)) and not is_qualified(value) for value in rivals)
+
+
 def _unstated(job: Job, stated: Brief) -> list[int]:
     """The pairs for the details. An attribute that is stated in part is listed whole."""
     names = [item.pair[1] for item in stated if item.names_product]
@@ -139,6 +153,7 @@ def _unstated(job: Job, stated: Brief) -> list[int]:
     kept = [
         at for at, pair in enumerate(job.pairs) if not (names and is_placeholder(pair, job.pairs))
     ]
+    kept = [at for at in kept if not _is_said_again(at, job.pairs, attributes)]
     partial = {attributes[at] for at in kept if at not in done} - INDEPENDENT
     return [at for at in kept if at not in done or attributes[at] in partial]
 

@@ -171,7 +171,7 @@ def _subject(entry: Entry, fact: Fact | None) -> str:
     """A fact keeps the shop's word for it: "cowhide" stays, though its entry is leather's."""
     if fact and entry.entry == MATERIAL and not occurrences(fact.pair[1], entry.subject):
         return entry.wording if occurrences(fact.pair[1], entry.wording) else entry.subject
-    is_synonym = fact and entry.wording.split()[-1] == entry.subject.split()[-1]
+    is_synonym = fact and entry.wording.split()[-1].startswith(entry.subject.split()[-1])
     return entry.wording if is_synonym and entry.entry == FEATURE else entry.subject
 
 

@@ -5,6 +5,7 @@ held. The kinds are the phrasebook's, looked up as it stands, so that it can be 
 """
 
 import json
+import math
 import re
 from collections.abc import Mapping, Sequence
 from functools import cached_property
@@ -122,8 +123,8 @@ def _name(title: str, words: Sequence[Word], spans: Tensor, noun: int | None) ->
     found = {}
     for at in spans.topk(min(_SPANS_TRIED, len(spans))).indices.tolist():
         first, last = divmod(at, len(words))
-        if first == len(words):
-            found[""] = float(spans[at]) + 3 * _FOR_A_WORD
+        if first == len(words):  # no name, which will do only if the kind can stand in
+            found[""] = float(spans[at]) + 3 * _FOR_A_WORD if noun is not None else -math.inf
         elif spans[at] > _NEGLIGIBLE and _is_whole(title, words[first].start, words[last].end):
             bonus = _FOR_A_WORD * min(last - first, _LONG_NAME)
             bonus += _FOR_THE_NOUN * (noun is not None and first <= noun <= last)

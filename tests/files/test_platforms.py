@@ -11,7 +11,7 @@ import xlsxwriter
 from conftest import CASES
 
 from benchmarks import stand_in
-from tonewright_io.catalogue import open_catalogue
+from tonewright_io.catalogue import open_catalogue, read_catalogue
 from tonewright_io.errors import InputError
 from tonewright_io.fields import Field
 from tonewright_io.headlines import read_headlines
@@ -503,3 +503,14 @@ def test_a_news_feed_is_not_written_back(tmp_path, capsys):
     assert stand_in.main([*command, "--write-back"]) == 2
     assert "is a feed" in capsys.readouterr().err
     assert stand_in.main(command) == 0
+
+
+def test_a_metafield_s_number_loses_its_mark_and_a_theme_s_switch_is_no_fact(tmp_path):
+    fields = {"box_quantity": "'16", "drawers": "3", "waterproof": "1", "next_day": "1"}
+    fields |= {"salesfire": "'256", "slatlink": "oak-blind-slat"}
+    header = ",".join(f"{name} (product.metafields.custom.{name})" for name in fields)
+    (path := tmp_path / "shop.csv").write_text(
+        f"Handle,Title,{header}\na,Blind,{','.join(fields.values())}\n"
+    )
+    (product,) = read_catalogue(path)
+    assert [value for _, value in product.pairs] == ["Blind", "16", "3", "1"]

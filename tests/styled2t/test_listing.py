@@ -142,6 +142,8 @@ def test_a_name_is_the_tagged_part_of_a_title_unless_that_misleads(title, tagged
     ("title", "expected"),
     [
         ("*RESTOCK* Fen Mug (350ml)", [("Size", "350ml")]),
+        ("Fen Mug - Minnie Mouse", [("Variant", "Minnie Mouse")]),
+        ("Fen Mug (With straw) - Lion", [("Details", "With straw - Lion")]),
         ("Fen Mug 1204", [("Reference", "1204")]),
         ("Fen Mug *SECONDS*", [("Note", "SECONDS")]),
         ("Fen Mug, Pack of 6", [("Quantity", "Pack of 6")]),
@@ -190,6 +192,17 @@ def test_a_slip_of_grammar_is_found(text, plural, expected):
 )
 def test_a_list_in_one_cell_is_set_out_and_keeps_a_label_that_matters(pair, expected):
     assert details_of([pair]) == expected
+
+
+def test_sentences_are_not_joined_as_a_list_and_a_colour_is_given_once():
+    care = [("Care", "Wash at 30°."), ("Care", "Do not bleach."), ("Size", "s"), ("Size", "2xl")]
+    pairs = [("title", "Fen Mug"), *care, ("Colour", "Walnut Finish"), ("Color", "walnut")]
+    job = Job(pairs, [Item(("name", "Fen Mug"), 0)])
+    assert checked(Draft("The Fen Mug.", job.brief), job).details(job) == [
+        ("Colour", "Walnut Finish"),
+        ("Sizes", "S, 2XL"),
+        ("Care", "Wash at 30°. Do not bleach."),
+    ]
 
 
 def test_a_platform_s_default_and_a_repeated_maker_are_not_listed():

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any
 
+from modeling_styled2t.text_pairs import attribute_name, flag_of
+
 from ..fields import Field
 from ..formats.rows import Row, Table, column_key, first_error
 from ..notices import Notice, NoticeKind
@@ -31,6 +33,11 @@ _METAFIELD = re.compile(
 _APP_SPACES = re.compile(
     r"(?i)mm.google|mc.facebook|shopify(?:--|__|\W*discovery)|reviews|global|seo|judgeme|spr\b|yotpo"
     r"|loox|okendo|stamped|klaviyo|app--|title.tag|description.tag|msft|bing"
+)
+_COUNTED = re.compile(
+    r"s$|\(|\b(?:no|per|of|in|age|abv|gsm|spf|upf|tog|ply|dpi|rpm|[cm]m|k?g|ml|oz)\b|weight|length"
+    r"|width|height|depth|diameter|thick|size|count|quantity|qty|number|pack|capacity|volume|year"
+    r"|vintage|power|watt|volt|speed|level|grade|rating|gauge|carat|karat|range|load|life|time|temp"
 )
 
 
@@ -129,6 +136,7 @@ def _facts(rows: list[Row], columns: list[str], selection: Selection) -> Iterato
             default = not _APP_SPACES.match(path) and is_custom_fact(attribute, map(str, values))
             default &= _kind(attribute) not in options and _kind(path) not in options
             default &= not any(str(value).startswith(("{", "[")) for value in values)
+            default &= not _is_for_the_theme(attribute, path, values)
         elif key in _CATEGORIES:  # a path, whose leaf stands in for a missing Type
             values = best_category([str(cell).split(">")[-1]] for cell in cells)
             default = not _first(rows, "type", "product type", "custom product type")
@@ -138,6 +146,17 @@ def _facts(rows: list[Row], columns: list[str], selection: Selection) -> Iterato
             yield attribute, values
 
 
+def _is_for_the_theme(name: str, path: str, values: list[Any]) -> bool:
+    """A shop's own field that holds a product's handle, or a bare number of no clear meaning."""
+    texts, spoken = list(map(str, values)), attribute_name(name)
+    if not texts or re.match(r"(?i)shopify[\W_]", path):
+        return False
+    if spoken.endswith(("link", "slug")) and all(from_slug(text) != text for text in texts):
+        return True
+    is_bare = all(text.isdigit() and flag_of((name, text)) is None for text in texts)
+    return is_bare and not _COUNTED.search(spoken)
+
+
 def _option(name: str, values: list[Any], title: str) -> tuple[str, list[Any]]:
     """An option that was never named is called Title, and may hold an earlier title."""
     if name.lower() not in ("title", ""):
@@ -145,7 +164,7 @@ def _option(name: str, values: list[Any], title: str) -> tuple[str, list[Any]]:
     words = {word for word in title.lower().split() if len(word) > 3}
     if len(set(map(str, values))) == 1 and not words.isdisjoint(str(values[0]).lower().split()):
         return "Variant", []
-    unnamed = ("default title", "default", title.lower())
+    unnamed = ("default title", "default", "variant", title.lower())
     return "Variant", [value for value in values if str(value).lower() not in unnamed]
 
 
@@ -181,7 +200,9 @@ def _from_handle(value: str, field: str) -> str:
     if "size" not in field:
         # Shopify numbers a handle that is taken.
         repeat = (
-            r"(?<=[a-z])-\d$" if "color" in field else r"(?<!level)(?<!type)(?<!stage)(?<=[a-z])-1$"
+            r"(?<=[a-z])-\d$"
+            if re.search("color|gender", field)
+            else r"(?<!level)(?<!type)(?<!stage)(?<=[a-z])-1$"
         )
         return from_slug(re.sub(repeat, "", value))
     if not re.match(r"(?:us|uk|eu|size)-\d$", value):
@@ -196,6 +217,8 @@ def _from_handle(value: str, field: str) -> str:
 
 def _metafield_values(cell: Any, path: str) -> list[Any]:
     value = parse_json(cell)
+    if isinstance(value, str) and re.fullmatch(r"'-?[\d.]+", value):
+        return [value[1:]]  # Shopify marks a number as text for spreadsheets
     if not isinstance(value, str):
         return [_json_value(item) for item in (value if isinstance(value, list) else [value])]
     if re.match(r"(?i)shopify[\W_]", path):
