@@ -71,7 +71,9 @@ def _naming(
     title, tagged = title_of(pairs), tags.name if tags else None
     maker = next((value for name, value in pairs if is_maker(name)), "")
     others = set(key_of(" ".join(value for name, value in pairs if not is_title(name))))
-    name = name_in_prose(title, tagged, maker, others)
+    name = name_in_prose(
+        title, tagged, tags.kind.wording if tags and tags.kind else "", maker, others
+    )
     kind = find_kind(pairs, name or "", tags, book)
     noun, plural = kind.noun, tags.plural if tags else None
     if tags and not tagged and (noun or kind.aisle):  # no words of the title make a name

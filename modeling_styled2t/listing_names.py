@@ -7,7 +7,7 @@ from .phrasebook import key_of
 from .text_lexicon import COLOURS
 
 LONGEST_NAME = 20  # words
-_USUAL_NAME = 10  # words
+_USUAL_NAME, _LONG_NAME = 10, 13  # words
 _PART = re.compile(r"[,|;(]?(?:(?! [-–—] )[^,|;(])+")
 _AFTER_THE_NOUN = re.compile(r"(?i) (?:in|with|w/|for|by|from|of|\+) | [-–—|/] |[,(]")
 _QUANTITY = re.compile(  # "9ct gold" and "1oz coin" say what the thing is, so the unit must end it
@@ -17,31 +17,28 @@ _QUANTITY = re.compile(  # "9ct gold" and "1oz coin" say what the thing is, so t
 )
 _PROMOTED = (
     r"on sale|sale|new(?: in| arrival)?|clearance|reduced|discounted|restock(?:ed)?|back in stock"
+    r"|free shipping"
 )
 _PROMOTION = re.compile(
-    rf"(?i)^\W*(?:{_PROMOTED})(?:[!*:\])]+| -) ?| [-(*\[]+ ?(?:{_PROMOTED})\W*$"
+    rf"(?i)^\W*(?:{_PROMOTED})(?:[!*:\])]+| -) ?| [-|(*\[]+ ?(?:{_PROMOTED})\W*$"
     r"|\W+(?:Default Title|buy \d get \d(?: free)?)\W*$"
 )
-# After one of these, the next words do not name the product.
-_NOT_ITSELF = re.compile(
-    r"(?i)\b(?:for|fits?|with|w/|of|and|&|compatible|replacement|spare|faux|fake|imitation|artificial"
-    r"|replica|toy|non|no|not|anti)[ -]*$"
-)
+_BREAK = re.compile(r" [-–—|/] |[|;:)\]*] ?|, ")
+_PREPOSITION = re.compile(r"(?i) (?:in|with|w/|for|by|from) ")
 _RUNS_ON = re.compile(r"(?:(?! [-–—|/] | ?[,;:(\[*|]).)*")  # up to a break
-_CODE = r"[A-Z]{1,4}-?\d{4,}\w*|(?!19|20)\d{4,}"
+_CODE = r"[A-Z]{1,4}-?\d{4,}\w*|[A-Z]{2,4}\d{3}(?:-\w+)?|(?!19|20)\d{4,}"
 _STATE = r"used|pre-?owned|refurbished|seconds|ex[ -]display|pre-?order|final sale|refill"
 _SIZE = (
-    r"[\d.,/ ]+ ?(?:(?:fl\.? ?)?(?:oz|ounces?)|lbs?|[mc]?l|l(?:itre|t)s?|gal|k?g"
+    r"[\d.,/ ]+ ?(?:(?:fl\.? ?)?(?:oz|ounces?)|lbs?|[mc]?l|l(?:itre|t)s?|gal|k?g|gms?"
     r"|[cm]m|inch(?:es)?|f(?:ee)?t|[\"″])"
 )
 _COUNT = r"(?:(?:pack|box|case|set) of |x ?)\d+|\d+[ -]?(?:count|pk|pack|pcs?|pieces?|ea|sessions?)"
 _LABELS = {
-    "Weight": r"[\d.,]+ ?(?:k?g|lbs?)",
+    "Weight": r"[\d.,]+ ?(?:k?g|gms?|lbs?)",
     "Size": rf"(?:approx\.? )?(?:[\d.]+ ?x ?)*{_SIZE}\.?(?: approx\.?)?",
     "Quantity": rf"{_COUNT}|pair|single",
     "Reference": _CODE,
     "Note": _STATE,
-    "Variant": r"(?-i:[A-Z][a-z]+(?: [A-Z][a-z]+)?(?: & [A-Z][a-z]+)?)",
 }
 _NO_PART_OF_A_NAME = re.compile(
     rf"(?i) (?:(?:[\d.]+ ?x ?)*{_SIZE}|{_COUNT}|{_CODE}|\d+ ?ct$)(?!\w)"
@@ -97,33 +94,43 @@ def is_plural(name: str) -> bool:
     return bool(re.search(r"(?<![sui])s$|^(?:feet|dice|skis|bikinis|minis)$", head_noun(name)))
 
 
-def _end_of_name(title: str, start: int, end: int, others: Set[str]) -> int:
-    """Words that follow with no break stay in a name that they leave short, as a scrap of a title
-    reads badly in the details. Sizes, codes and what other columns say do not."""
+def _start_of_name(title: str, start: int, maker: str) -> int:
+    """Words that run into a name belong to it, as in "Faux Leather Jacket", but for the maker's."""
+    first = max((found.end() for found in _BREAK.finditer(title, 0, start)), default=0)
+    before = set(key_of(re.sub(rf"(?i)^(?:the|{_CODE}) ", "", title[first:start])))
+    return start if before <= {*key_of(maker), "".join(key_of(maker))} else first
+
+
+def _end_of_name(title: str, start: int, end: int, noun: str, others: Set[str]) -> int:
+    """A name ends at a break, a size or a code. A long one also ends before a preposition, or with
+    the `noun` of its kind. Cut anywhere else, "Vogue Cover Magnet" would sell a cover."""
     tail = _NO_PART_OF_A_NAME.split(_RUNS_ON.findall(title[end:])[0])[0].rstrip()
-    is_short = len(title[start : end + len(tail)].split()) < _USUAL_NAME
-    is_new = re.search(r"[^\W\d_]{3}", tail) and not others >= set(key_of(tail)) - _SMALL_WORDS
-    return end + len(tail) if is_short and (is_new or tail[:1] == "-") else end
+    has_noun = bool(noun) and key_of(title[start:end])[-1:] == key_of(noun)[-1:]
+    is_said = others >= set(key_of(tail)) - _SMALL_WORDS and (has_noun or _PREPOSITION.match(tail))
+    if not re.match(r"-| (?:&|\+|and) ", tail) and (is_said or not re.search(r"[^\W\d_]{3}", tail)):
+        return end
+    if len(title[start : end + len(tail)].split()) < _USUAL_NAME:
+        return end + len(tail)
+    return end if has_noun else end + len(_PREPOSITION.split(tail)[0])
 
 
 def name_in_prose(
-    title: str, tagged: str | None = None, maker: str = "", others: Set[str] = frozenset()
+    title: str,
+    tagged: str | None = None,
+    noun: str = "",
+    maker: str = "",
+    others: Set[str] = frozenset(),
 ) -> str | None:
-    """The `tagged` part of the title, or else the whole of a short one.
-
-    A word or two that run into the name belong to it, as in "9ct gold ring", unless they are the
-    maker's. It is no name after "for" or "faux". `others` are the words of the other columns.
-    """
+    """The `tagged` part of the title, widened to where it can safely be cut, or else the whole of
+    a short title. `noun` is the product's kind, and `others` are the other columns' words."""
     title = _without_promotion(_unshouted(title))
     start = title.lower().find(tagged.lower()) if tagged else -1
-    if tagged and start >= 0 and not _NOT_ITSELF.search(title, 0, start):
-        before, end = title[:start], _end_of_name(title, start, start + len(tagged), others)
-        runs_in = re.fullmatch(r"(?:\w[\w.%]* ){1,2}", before) and before.lower() != "the "
-        is_makers = not set(key_of(maker)).isdisjoint(key_of(before))
-        title = title[0 if runs_in and not is_makers else start : end]
-    elif title.endswith(("!", "?")) or len(title.split()) > _USUAL_NAME:
-        return None
-    return without_full_stop(title) if len(title.split()) <= LONGEST_NAME else None
+    if tagged and start >= 0:
+        start, end = _start_of_name(title, start, maker), start + len(tagged)
+        name = without_full_stop(title[start : _end_of_name(title, start, end, noun, others)])
+        return name if len(name.split()) <= (_LONG_NAME if noun else LONGEST_NAME) else None
+    is_long = title.endswith(("!", "?")) or len(title.split()) > _USUAL_NAME
+    return None if is_long else without_full_stop(title)
 
 
 def as_noun(kind: str, name: str = "") -> str:
@@ -155,7 +162,9 @@ def rest_of_title(title: str, name: str, said: Set[str]) -> list[str] | None:
     return parts if start >= 0 and is_paired else None
 
 
-def label_of(rest: str, taken: Set[str]) -> str:
-    """For the rest of a title in the details. `taken` are the product's own attributes."""
+def labelled(rest: str, taken: Set[str]) -> tuple[str, str]:
+    """The rest of a title as a detail. `taken` are the product's own attributes."""
+    if led := re.fullmatch(r"(?i)(with|w/|for) (.+)", rest):
+        return "For" if led[1].lower() == "for" else "With", led[2]
     fitting = (label for label, form in _LABELS.items() if re.fullmatch(form, rest, re.IGNORECASE))
-    return next((label for label in fitting if label.lower() not in taken), "Details")
+    return next((label for label in fitting if label.lower() not in taken), "Details"), rest

@@ -15,7 +15,7 @@ from .listing_attributes import INDEPENDENT, standard_name
 from .listing_brief import Brief, Item, simpler_briefs
 from .listing_details import details_of, is_placeholder, listing_text, running_text
 from .listing_facts import is_qualified
-from .listing_names import label_of, rest_of_title, without_full_stop
+from .listing_names import labelled, rest_of_title, without_full_stop
 from .phrasebook import key_of
 from .ranking_model import Ranker, features
 from .text_mentions import mentions, occurrences
@@ -86,7 +86,7 @@ class Listing:
             rest = rest_of_title(job.pairs[at][1], name, _said(job, self.stated))
             taken = {standard_name(attribute).lower() for attribute, _ in job.pairs}
             if rest is not None:
-                return [(label_of(part, taken), part) for part in rest]
+                return [labelled(part, taken) for part in rest]
         return [job.pairs[at]]
 
     def text(self, job: Job) -> str:
@@ -122,7 +122,8 @@ def _said(job: Job, stated: Brief) -> set[str]:
     """The words of the name and of the other facts. A title of keywords need not repeat them."""
     names = [item.pair[1] for item in stated if item.names_product]
     others = [" ".join(pair) for pair in job.pairs if not is_title(pair[0])]
-    return {*key_of(" ".join([*names, *others])), *_JOINING_WORDS}
+    makers = ("".join(key_of(value)) for name, value in job.pairs if is_maker(name))  # run together
+    return {*key_of(" ".join([*names, *others])), *makers, *_JOINING_WORDS}
 
 
 def _is_said_again(at: int, pairs: Sequence[Pair], attributes: Sequence[str]) -> bool:

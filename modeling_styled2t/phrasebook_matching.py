@@ -23,6 +23,7 @@ from .text_pairs import (
 )
 
 _MOST_BENEFITS = 2
+_MIXED = re.compile(r"(?i)\b(?:plated|filled|vermeil|coated|blend(?:ed)?)\b")
 _LOOKS = frozenset(key_of("look effect style inspired like feel print"))
 _DILUTING = COLOURS | frozenset(
     key_of(
@@ -104,7 +105,12 @@ def _in_title(pairs: Sequence[Pair], kind: Kind, book: Phrasebook) -> Iterator[E
     for entry in _benefit_entries(title, kind, book):
         is_product = key_of(entry.subject)[-1:] in (itself[-1:], key_of(head_noun(title)))
         is_open = entry.entry not in declared and not explained.issuperset(key_of(entry.wording))
-        if entry.in_titles and is_open and not is_product:
+        # A material's other name, or the metal under a plating, would be more than the title says.
+        is_unsure = entry.entry == MATERIAL and not _MIXED.search(entry.wording)
+        is_unsure &= bool(_MIXED.search(title)) or not set(key_of(entry.subject)) <= set(
+            key_of(title)
+        )
+        if entry.in_titles and is_open and not (is_product or is_unsure):
             yield entry
 
 

@@ -41,6 +41,7 @@ _FOR_A_WORD, _FOR_THE_NOUN, _NEGLIGIBLE = 0.35, 2.0, -7.0  # in log-probability
 _OF_ITS_FAMILY, _SLIGHT = 0.6, 0.02
 # Chances from which an answer is given.
 _SURE_KIND, _SURE_AISLE, _SURE_FAMILY, _SURE_NUMBER = 0.75, 0.85, 0.9, 0.9
+_GROUPS = ("set", "kit", "pack", "bundle")
 _LIKELY_KIND = 0.62  # enough if its family is sure
 
 
@@ -152,14 +153,17 @@ def _surest(
     if not rated:
         return None
     best = max(rated, key=lambda found: found[1])[0]
-    named = [
-        one for one, chance in rated if one.is_whole and chance > _SLIGHT and _ends_in(one, best)
-    ]
     support = sum(chance * _support(best, other) for other, chance in rated)
-    is_sure = support >= (
-        _LIKELY_KIND if aisles[list(best.aisles)].sum() >= _SURE_FAMILY else _SURE_KIND
-    )
-    return max([best, *named], key=lambda one: len(one.key)) if is_sure else None
+    if support < (_LIKELY_KIND if aisles[list(best.aisles)].sum() >= _SURE_FAMILY else _SURE_KIND):
+        return None
+    whole = {one: chance for one, chance in rated if one.is_whole and chance > _SLIGHT}
+    if not best.is_whole:  # pieced together, it may say more than the product does
+        best = max(
+            (one for one in whole if _support(best, one)), key=whole.__getitem__, default=best
+        )
+        if not best.is_whole and best.key[-1] in _GROUPS:
+            return None
+    return max([best, *(one for one in whole if _ends_in(one, best))], key=lambda one: len(one.key))
 
 
 class Tagger:

@@ -514,3 +514,10 @@ def test_a_metafield_s_number_loses_its_mark_and_a_theme_s_switch_is_no_fact(tmp
     )
     (product,) = read_catalogue(path)
     assert [value for _, value in product.pairs] == ["Blind", "16", "3", "1"]
+
+
+def test_the_colours_of_one_product_are_no_choice(tmp_path):
+    (path := tmp_path / "shop.csv").write_text(
+        "Handle,Title,Color (product.metafields.shopify.color-pattern)\na,Saree,gray; pink-2\n"
+    )
+    assert next(iter(read_catalogue(path))).pairs[1:] == [("Color", "gray, pink")]

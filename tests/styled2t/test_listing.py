@@ -14,7 +14,7 @@ from modeling_styled2t.guard_grammar import slips
 from modeling_styled2t.listing_brief import Item, plain_brief
 from modeling_styled2t.listing_details import details_of, listing_text, running_text
 from modeling_styled2t.listing_facts import standard_facts, trained_facts
-from modeling_styled2t.listing_names import label_of, name_in_prose, rest_of_title
+from modeling_styled2t.listing_names import labelled, name_in_prose, rest_of_title
 from modeling_styled2t.listing_writer import Draft, Job, checked, write_listings
 from modeling_styled2t.text_mentions import coverage
 from modeling_styled2t.text_pairs import as_pairs, flag_of
@@ -130,20 +130,30 @@ def test_a_data_set_s_model_gets_what_it_learned():
         ("Omnivore Blend for Skinks 500g", "Omnivore Blend", "Omnivore Blend for Skinks"),
         ("Gold Bracelet 1204", "Gold Bracelet", "Gold Bracelet"),
         ("Balda Pant in Hazel", "Balda Pant", "Balda Pant"),
+        (
+            "Vogue Cover December USA Magazine Drawing Art Print Magnets in 3 Sizes",
+            "Vogue Cover",
+            "Vogue Cover December USA Magazine Drawing Art Print Magnets",
+        ),
+        (
+            "Red Silk Saree Lotus Motif Needle Work Zari Pallu Edge",
+            "Red Silk Saree",
+            "Red Silk Saree",
+        ),
         ("Lid for Travel Mug", "Travel Mug", "Lid for Travel Mug"),
         ("Fen Faux Leather Jacket", "Leather Jacket", "Fen Faux Leather Jacket"),
     ],
 )
 def test_a_name_is_the_tagged_part_of_a_title_unless_that_misleads(title, tagged, expected):
-    assert name_in_prose(title, tagged, "Fen", {"hazel"}) == expected
+    assert name_in_prose(title, tagged, "saree", "Fen", {"hazel"}) == expected
 
 
 @pytest.mark.parametrize(
     ("title", "expected"),
     [
         ("*RESTOCK* Fen Mug (350ml)", [("Size", "350ml")]),
-        ("Fen Mug - Minnie Mouse", [("Variant", "Minnie Mouse")]),
-        ("Fen Mug (With straw) - Lion", [("Details", "With straw - Lion")]),
+        ("Fen Mug - Minnie Mouse", [("Details", "Minnie Mouse")]),
+        ("Fen Mug (With straw) - Lion", [("With", "straw - Lion")]),
         ("Fen Mug 1204", [("Reference", "1204")]),
         ("Fen Mug *SECONDS*", [("Note", "SECONDS")]),
         ("Fen Mug, Pack of 6", [("Quantity", "Pack of 6")]),
@@ -155,8 +165,8 @@ def test_a_name_is_the_tagged_part_of_a_title_unless_that_misleads(title, tagged
 )
 def test_the_rest_of_a_title_is_listed_under_a_label(title, expected):
     rest = rest_of_title(title, "Fen Mug", {"blue"})
-    assert [(label_of(part, set()), part) for part in rest] == expected
-    assert label_of("350ml", {"size"}) == "Details"
+    assert [labelled(part, set()) for part in rest] == expected
+    assert labelled("350ml", {"size"}) == ("Details", "350ml")
 
 
 @pytest.mark.parametrize(
@@ -327,7 +337,7 @@ def test_the_full_stop_of_a_maker_s_name_opens_no_sentence():
 @pytest.mark.parametrize(
     ("title", "expected"),
     [
-        ("Fen Mug with Tin Lid, Blue", ("Details", "with Tin Lid")),
+        ("Fen Mug with Tin Lid, Blue", ("With", "Tin Lid")),
         ("Fen Mug - No Lead, Cadmium, Blue", ("Details", "No Lead, Cadmium")),
         ("Seconds Fen Mug, Blue", ("Note", "Seconds")),
     ],

@@ -142,6 +142,7 @@ def test_an_opaque_title_gets_its_kind_from_the_type():
         ({"title": "Faux Leather Dress"}, []),
         ({"title": "Leather-Look Dress"}, []),
         ({"title": "Ivory Dress"}, []),
+        ({"title": "Blended Silk Dress"}, []),
         ({"title": "Puff Sleeve Effect Dress"}, []),
         ({"title": "Silk Dress", "handle": "silk-inspired"}, []),
         ({"title": "Silk Dress", "material": "polyester"}, []),

@@ -137,6 +137,8 @@ def _facts(rows: list[Row], columns: list[str], selection: Selection) -> Iterato
             default &= _kind(attribute) not in options and _kind(path) not in options
             default &= not any(str(value).startswith(("{", "[")) for value in values)
             default &= not _is_for_the_theme(attribute, path, values)
+            if "color-pattern" in path and len(set(values)) > 1:  # all in one product, no choice
+                values = [", ".join(map(str, dict.fromkeys(values)))]
         elif key in _CATEGORIES:  # a path, whose leaf stands in for a missing Type
             values = best_category([str(cell).split(">")[-1]] for cell in cells)
             default = not _first(rows, "type", "product type", "custom product type")
@@ -201,7 +203,7 @@ def _from_handle(value: str, field: str) -> str:
         # Shopify numbers a handle that is taken.
         repeat = (
             r"(?<=[a-z])-\d$"
-            if re.search("color|gender", field)
+            if re.search("color|gender|age-group", field)
             else r"(?<!level)(?<!type)(?<!stage)(?<=[a-z])-1$"
         )
         return from_slug(re.sub(repeat, "", value))
