@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from .guard_checks import without
 from .listing_attributes import BRAND, MATERIAL, NAME, NOUN, SELLING_POINT
-from .text_mentions import mentions
+from .text_mentions import mentions, occurrences
 from .text_pairs import BENEFIT, KIND, USE, Pair, benefit_subject
 
 _SUBJECTS = (NAME, KIND, NOUN, BRAND)
@@ -77,5 +77,8 @@ def slips(text: str, pairs: Sequence[Pair], plural: bool | None) -> bool:
             return True  # a sentence on a part, before the product is named
         if kind == USE and _LEADS_NOWHERE.match(own, start) and _PARTICIPLE.search(before):
             return True  # a purpose that leads to nothing
+    alone = re.finditer(r"(?<=[.!?] )([^\W\d][\w -]+)[.!](?= |$)", text)
+    if any(occurrences(text[: found.start()], found[1]) for found in alone):
+        return True  # "The brass gleams. Brass."
     says_label = "ingredient" in dict(pairs) and re.search(r"\bingredient\b(?!:)", own)
     return bool(says_label) or (plural is not None and _disagrees(text, pairs, plural))

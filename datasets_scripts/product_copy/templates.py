@@ -86,8 +86,8 @@ def is_attested(template: Template) -> bool:
     return template.trigrams() <= _known_trigrams()
 
 
-def _article(value: str) -> str:
-    if is_plural(value) or re.search(r"(?i)^(?:an?|\d+) |ing$", value):
+def _article(slot: str, value: str) -> str:
+    if slot == FEATURE and (is_plural(value) or re.search(r"(?i)^(?:an?|\d+) |ing$", value)):
         return ""
     return "an " if re.match(r"(?i)[aeio]|u(?!ni|s[ae])", value) else "a "
 
@@ -124,7 +124,7 @@ def filled(template: Template, pairs: Sequence[Pair], others: Mapping[str, str])
         left, value = [other for other in left if other != pair], pair[1]
         if slot in (SUBJECT, FEATURE, MATERIAL) and "®" not in value:
             value = re.sub(r"\b[A-Z][a-z]+", lambda word: word[0].lower(), value)
-        lead = template.text[done : found.start()] + (_article(value) if found[1] else "")
+        lead = template.text[done : found.start()] + (_article(slot, value) if found[1] else "")
         if not (parts or lead) and slot != NAME:
             value = value[0].upper() + value[1:]
         lead = lead if parts else lead[:1].upper() + lead[1:]

@@ -214,6 +214,7 @@ def test_the_library_lends_only_sentences_in_the_shop_s_words():
         ("Our {name} has {a feature}.", "Our Tarn Hat has an ear flap."),
         ("{subject} {benefit}.", "Wool traps warmth."),
         ("{an apt} choice, from {brand}.", "An ideal choice, from Fen & Co."),
+        ("What {a praise} hat.", "What a charming hat."),
         ("Made of {material}.", None),  # the wool waits for its benefit
         ("Color {colour}.", None),  # not one colour of two
         ("For {use}.", None),
@@ -222,7 +223,9 @@ def test_the_library_lends_only_sentences_in_the_shop_s_words():
 def test_a_template_is_filled_with_the_articles_that_it_needs(text, expected):
     pairs = [("feature", "Ear Flap"), ("material", "Wool"), ("benefit of wool", "traps warmth")]
     pairs += [("colour", "Red"), ("colour", "Tan"), ("brand", "Fen & Co.")]
-    frame = filled(Template(text), pairs, {"name": "Tarn Hat", "apt": "ideal"})
+    frame = filled(
+        Template(text), pairs, {"name": "Tarn Hat", "apt": "ideal", "praise": "charming"}
+    )
     assert (frame and text_of(frame)) == expected
 
 
