@@ -68,11 +68,12 @@ _CONTENTS = re.compile(r"(?i)[\d.]+ ?(?:ml|cl|litres?|liters?|(?:fl\.? ?)?oz|g|k
 _NOT_A_MAKER = re.compile(
     r"(?i)[(:,]|^(?:by|from) |\b(?:for|fits|compatible|inspired|unofficial|replica|not)\b"
 )
+_NOT_AFTER_FOR = re.compile("(?i)['’]s$|^(?:unisex|male|female|cat|dog|pet|horse|bird)$")
 _JOINING = {"size": {"to"}}
 _BLENDED = frozenset("spandex elastane lycra polyester nylon polyamide rayon viscose".split())
 _EMPTY = re.compile(  # true, and not worth a shopper's reading
     r"(?i)solid(?:-\w+)?|plain|regular|standard|normal|original(?: version)?|multi(?:colou?r)?|all"
-    r"|adults?|fabric|metal|face|body"
+    r"|adults?|hooded|fabric|metal|face|body"
 )
 _ADJECTIVE = re.compile(
     r"(?:\w+ly |hand[ -]|machine |water[ -]|dishwasher |quick[ -]|double[ -])?"
@@ -145,7 +146,7 @@ def _short_value(attribute: str, value: str) -> Pair | None:
     """A bare name of something. With a preposition it says more: "Packed in Wales"."""
     if attribute == "size" and _CONTENTS.fullmatch(value):
         return "contents", value
-    if attribute == "for" and re.search("(?i)['’]s$|^(?:unisex|male|female)$", value):
+    if attribute == "for" and _NOT_AFTER_FOR.search(value):
         return None
     if attribute == MATERIAL and re.search(r"(?i)(?:filled|plated|coated|toned?)$", value):
         return None  # "made of gold plated" lacks its noun

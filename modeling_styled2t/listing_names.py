@@ -97,8 +97,9 @@ def is_plural(name: str) -> bool:
 def _start_of_name(title: str, start: int, maker: str) -> int:
     """Words that run into a name belong to it, as in "Faux Leather Jacket", but for the maker's."""
     first = max((found.end() for found in _BREAK.finditer(title, 0, start)), default=0)
-    before = set(key_of(re.sub(rf"(?i)^(?:the|{_CODE}) ", "", title[first:start])))
-    return start if before <= {*key_of(maker), "".join(key_of(maker))} else first
+    before = "".join(key_of(re.sub(rf"(?i)^(?:the|{_CODE}) ", "", title[first:start])))
+    makers = "".join(key_of(re.sub(r"(?i)^the | (?:co|inc|ltd|llc)\.?$", "", maker)))
+    return start if before in ("", makers, makers * 2) else first
 
 
 def _end_of_name(title: str, start: int, end: int, noun: str, others: Set[str]) -> int:
@@ -125,9 +126,10 @@ def name_in_prose(
     a short title. `noun` is the product's kind, and `others` are the other columns' words."""
     title = _without_promotion(_unshouted(title))
     start = title.lower().find(tagged.lower()) if tagged else -1
-    if tagged and start >= 0:
+    if tagged and start >= 0 and not tagged.startswith("("):
         start, end = _start_of_name(title, start, maker), start + len(tagged)
         name = without_full_stop(title[start : _end_of_name(title, start, end, noun, others)])
+        name = name.strip(" -–—|,:")
         return name if len(name.split()) <= (_LONG_NAME if noun else LONGEST_NAME) else None
     is_long = title.endswith(("!", "?")) or len(title.split()) > _USUAL_NAME
     return None if is_long else without_full_stop(title)

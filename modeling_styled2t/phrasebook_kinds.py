@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from .listing_facts import is_qualified
 from .listing_names import noun_phrase
@@ -13,6 +13,7 @@ from .text_pairs import Pair, is_kind, title_of
 _LONGEST_KEY = 5  # words
 _SOLD_IN_PAIRS = re.compile(r"(?:shoe|boot|sandal|slipper|sock|earring|glove|mitten|cufflink)$")
 _ALIVE = frozenset({"plants", "food"})  # families of which a shop may sell a likeness
+_WORN_APART = ("swimwear", "sleepwear", "underwear")  # whose "top" is not for wearing with jeans
 _ONLY_A_PART = frozenset(key_of("only empty"))
 
 
@@ -69,6 +70,8 @@ def find_kind(pairs: Sequence[Pair], name: str, tags: Tags | None, book: Phraseb
     by_words = _by_name_or_type(pairs, name, book)
     senses = [entry for entry in by_words if entry.source == BUILT_IN]
     tags = tags or Tags(kind=senses[0] if len(senses) == 1 else None)
+    if tags.kind and tags.family in _WORN_APART and not tags.kind.holds_in({tags.family}):
+        tags = replace(tags, kind=None)
     families = tags.kind.families if tags.kind else frozenset(filter(None, [tags.family]))
     if families & _ALIVE and re.search(r"(?i)\b(?:faux|fake|artificial|silk)\b", title_of(pairs)):
         tags, families = Tags(), frozenset()

@@ -507,7 +507,7 @@ def test_a_news_feed_is_not_written_back(tmp_path, capsys):
 
 def test_a_metafield_s_number_loses_its_mark_and_a_theme_s_switch_is_no_fact(tmp_path):
     fields = {"box_quantity": "'16", "drawers": "3", "waterproof": "1", "next_day": "1"}
-    fields |= {"salesfire": "'256", "slatlink": "oak-blind-slat"}
+    fields |= {"salesfire": "'256", "slatlink": "oak-slat", "feed": "cat-feeding-guide"}
     header = ",".join(f"{name} (product.metafields.custom.{name})" for name in fields)
     (path := tmp_path / "shop.csv").write_text(
         f"Handle,Title,{header}\na,Blind,{','.join(fields.values())}\n"

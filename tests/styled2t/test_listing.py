@@ -140,6 +140,8 @@ def test_a_data_set_s_model_gets_what_it_learned():
             "Red Silk Saree",
             "Red Silk Saree",
         ),
+        ("Fen's - Hoodie", "- Hoodie", "Hoodie"),
+        ("Ayo (Joy)", "(Joy)", "Ayo (Joy)"),
         ("Lid for Travel Mug", "Travel Mug", "Lid for Travel Mug"),
         ("Fen Faux Leather Jacket", "Leather Jacket", "Fen Faux Leather Jacket"),
     ],

@@ -79,6 +79,7 @@ def test_with_no_tagger_a_use_needs_a_last_word_of_one_sense(product, expected):
         (Tags("Mini Pump", BOOK.uses["pump",][0]), "wet walks"),
         (Tags("Mini Pump", aisle="bike part", family="cycling"), "workshop days"),
         (Tags("Mini Pump", family="cycling"), None),
+        (Tags("Mini Pump", BOOK.uses["dress",][0], family="swimwear"), None),
     ],
 )
 def test_the_tagger_s_kind_gives_the_use_and_else_its_aisle(tags, expected):

@@ -149,11 +149,12 @@ def _facts(rows: list[Row], columns: list[str], selection: Selection) -> Iterato
 
 
 def _is_for_the_theme(name: str, path: str, values: list[Any]) -> bool:
-    """A shop's own field that holds a product's handle, or a bare number of no clear meaning."""
+    """A shop's own field that holds a page's handle, or a bare number of no clear meaning."""
     texts, spoken = list(map(str, values)), attribute_name(name)
     if not texts or re.match(r"(?i)shopify[\W_]", path):
         return False
-    if spoken.endswith(("link", "slug")) and all(from_slug(text) != text for text in texts):
+    hyphens = 1 if spoken.endswith(("link", "slug", "guide")) else 2
+    if all(re.fullmatch(rf"[a-z]+(?:-[a-z\d]+){{{hyphens},}}", text) for text in texts):
         return True
     is_bare = all(text.isdigit() and flag_of((name, text)) is None for text in texts)
     return is_bare and not _COUNTED.search(spoken)
@@ -199,6 +200,7 @@ def _from_handle(value: str, field: str) -> str:
     """A linked value is exported as its handle: `coconut-oil`, `2xl`, `7-5` for 7.5, `black-1`."""
     if not re.fullmatch(r"[a-z\d-]+", value):
         return value
+    value = re.sub(rf"^shopify--{re.escape(field.rpartition('.')[2])}-", "", value)
     if "size" not in field:
         # Shopify numbers a handle that is taken.
         repeat = (
