@@ -17,6 +17,7 @@ _AGE = re.compile(r" size (?:\d+ \d+ ?(?:m|mth|month)|(?:\d+ )?\d+ ?(?:y|yrs?|ye
 CHILDRENS = frozenset({"kidswear", "baby", "toys"})  # families
 _PREPOSITIONS = frozenset("for with w in by from on to".split())
 SHAPES, MATCH_FEATURES = 6, 20
+_UNUSUAL = 10  # the place of that feature, which those of `_standing` follow
 CLOTHING = frozenset("tops dresses bottoms outerwear underwear sleepwear swimwear socks".split())
 
 
@@ -53,6 +54,12 @@ class Candidate:
     def is_whole(self) -> bool:
         """Whether the kind's name stands in the product word for word."""
         return bool(self.features[0])
+
+    @property
+    def is_the_titles_noun(self) -> bool:
+        """Whether it ends the title's first noun phrase, and no word makes it unusual."""
+        is_unusual, in_title, _, ends_phrase, _, *is_later = self.features[_UNUSUAL:][:7]
+        return self.is_whole and bool(in_title and ends_phrase) and not any([is_unusual, *is_later])
 
 
 @dataclass(frozen=True)

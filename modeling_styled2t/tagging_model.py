@@ -41,6 +41,7 @@ _FOR_A_WORD, _FOR_THE_NOUN, _NEGLIGIBLE = 0.35, 2.0, -7.0  # in log-probability
 _OF_ITS_FAMILY, _SLIGHT = 0.6, 0.02
 # Chances from which an answer is given.
 _SURE_KIND, _SURE_AISLE, _SURE_FAMILY, _SURE_NUMBER = 0.75, 0.85, 0.9, 0.9
+_PLAIN_KIND, _LEAD = 0.3, 0.7  # enough for the title's own noun, with this share of all kinds'
 _GROUPS = ("set", "kit", "pack", "bundle")
 _LIKELY_KIND = 0.62  # enough if its family is sure
 
@@ -154,7 +155,13 @@ def _surest(
         return None
     best = max(rated, key=lambda found: found[1])[0]
     support = sum(chance * _support(best, other) for other, chance in rated)
-    if support < (_LIKELY_KIND if aisles[list(best.aisles)].sum() >= _SURE_FAMILY else _SURE_KIND):
+    fit = float(aisles[list(best.aisles)].sum())
+    # Hard training rows make the network doubt even an "Oslo Sofa". A food's or a plant's name
+    # often does mean something else.
+    is_plain = best.is_the_titles_noun and not best.entry.holds_in({"food", "plants"})
+    is_plain &= support >= max(_PLAIN_KIND, _LEAD * sum(chance for _, chance in rated))
+    is_plain &= fit >= float(aisles.max())
+    if not is_plain and support < (_LIKELY_KIND if fit >= _SURE_FAMILY else _SURE_KIND):
         return None
     whole = {one: chance for one, chance in rated if one.is_whole and chance > _SLIGHT}
     if not best.is_whole:  # pieced together, it may say more than the product does

@@ -87,3 +87,18 @@ def test_a_page_s_snippets_run(page, tmp_path, monkeypatch, capsys):
             exec(code, names)
             assert re.search("Ridge Kettle|Norvane", capsys.readouterr().out)
     assert names
+
+
+@pytest.mark.parametrize(
+    ("product", "kind"),
+    [
+        ({"title": "Oslo Sofa", "color": "Navy"}, "sofa"),
+        ({"title": "Heritage Hats", "type": "Cymbals"}, "cymbal"),
+        ({"title": "Alto Malbec '21", "type": "Red Wine"}, "malbec"),
+        ({"title": "Frog Juice", "type": "Scenting"}, None),
+    ],
+    ids=str,
+)
+def test_the_tagger_knows_plain_goods_and_trade_words_and_doubts_odd_ones(describe, product, kind):
+    (tags,) = describe.processor.tagger([list(product.items())], describe.processor.phrasebook)
+    assert (tags.kind and tags.kind.wording) == kind
