@@ -34,9 +34,10 @@ def describe(pipe, monkeypatch):
     def run(product, text):
         given = set()
 
-        def write(requests, *_):
-            given.update(item.pair[0] for request in requests for item in request.brief)
-            return [Draft(text, request.brief) for request in requests]
+        def write(candidates, *_):
+            for candidate in candidates:
+                given.update(item.pair[0] for item in candidate.planned)
+                candidate.draft = Draft(text, candidate.planned)
 
         monkeypatch.setattr(pipe, "_write", write)
         return pipe(product), given
