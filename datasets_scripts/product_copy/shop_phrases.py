@@ -23,11 +23,10 @@ _MANY_MAKERS = 5
 # The share of a kind's ranges that must have a phrase. A selling point is a claim.
 _SHARES = {USE: 0.2, SELLING_POINT: 0.8, "benefit": 0.0}
 _STANDING_SHARE, _FEWEST_STANDING = 0.9, 5
-_POLICY_SHARE = 0.7  # for a sentence on the shop's terms, which claims nothing of the product
-_POLICY = re.compile(r"(?i)\b(?:your?|we|our|us)\b.*\b(?:guarantee|refund|return)")
 _SHORTEST_PHRASE = 2  # words
 _PARTICULAR = re.compile(r"\d|[A-Z]| / |^(?:our|that|this) ")
 _OF_A_PHOTO = re.compile(r"(?i)\b(?:wearing|wears|model|pictured|shown|also available)\b|\d ?['’]")
+_OF_ONE_ITEM = re.compile(r"(?i)\bthis (?:item|piece|product) (?:is|was|has)\b")
 
 
 def _ranges(descriptions: Sequence[Description]) -> list[str]:
@@ -80,9 +79,9 @@ def _standing(descriptions: Sequence[Description]) -> Iterator[Row]:
             for type_, count in Counter(own).items()
             if type_ and count >= max(_FEWEST_STANDING, _STANDING_SHARE * sizes[type_])
         ]
-        least = _POLICY_SHARE if _POLICY.search(sentence) else _STANDING_SHARE
-        scope = [EVERY_TYPE] if len(own) >= least * len(types) else scope
-        if scope and len(ranges[sentence]) >= _FEWEST_RANGES and not _OF_A_PHOTO.search(sentence):
+        scope = [EVERY_TYPE] if len(own) >= _STANDING_SHARE * len(types) else scope
+        is_particular = _OF_A_PHOTO.search(sentence) or _OF_ONE_ITEM.search(sentence)
+        if scope and len(ranges[sentence]) >= _FEWEST_RANGES and not is_particular:
             subject, _ = stated_fact(sentence) or ("", "")
             yield Row(STANDING, "", "; ".join(scope), subject, sentence)
 

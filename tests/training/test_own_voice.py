@@ -236,14 +236,12 @@ def test_no_sentence_of_the_library_states_a_fact():
         assert all(k in (*NAMING, *PHRASES) or standard_of(k) for k in template.kinds), template
 
 
-def test_a_guarantee_that_most_products_have_is_the_whole_shop_s():
+def test_a_guarantee_that_a_quarter_of_the_products_lack_is_not_lent():
     def product(n):
         text = "A ring." if n < 2 else "We give a money back guarantee. It was found in a field."
         return Sample(str(n), [("title", f"R{n} Ring")], text, "ours", None, True)
 
-    assert own_phrasebook(descriptions_of(list(map(product, range(8))))) == [
-        Row("standing", "", "*", "", "We give a money back guarantee.")
-    ]
+    assert own_phrasebook(descriptions_of(list(map(product, range(8))))) == []
 
 
 def test_only_what_a_shop_says_of_many_products_is_lent():
@@ -260,6 +258,12 @@ def test_a_use_that_five_kinds_share_is_the_whole_shop_s():
     samples = [Sample(None, [("title", t)], text.format(t), "ours", None, True) for t in titles]
     assert own_phrasebook(descriptions_of(samples)) == [Row("use", "", "*", "", "your next event")]
     assert own_phrasebook(descriptions_of(samples[1:])) == []
+
+
+def test_a_sentence_on_this_item_is_not_standing_text():
+    text = "Please note: this item is not in our showroom."
+    samples = [Sample(None, [("title", f"R{n} Ring")], text, "ours", None, True) for n in range(8)]
+    assert own_phrasebook(descriptions_of(samples)) == []
 
 
 def test_one_maker_s_story_is_not_standing_text_for_its_type():
