@@ -75,8 +75,9 @@ def slips(text: str, pairs: Sequence[Pair], plural: bool | None) -> bool:
             return True  # "Bring back memories." and "contains stoneware"
         if kind == BENEFIT and re.search(r"[.!?] ", own[start:named]):
             return True  # a sentence on a part, before the product is named
-        if kind == USE and _LEADS_NOWHERE.match(own, start) and _PARTICIPLE.search(before):
-            return True  # a purpose that leads to nothing
+        is_fronted = kind in (USE, MATERIAL) and _PARTICIPLE.search(before)
+        if is_fronted and _LEADS_NOWHERE.match(own, start):
+            return True  # "Made of tin, the Fen Mug."
     alone = re.finditer(r"(?<=[.!?] )([^\W\d][\w -]+)[.!](?= |$)", text)
     if any(occurrences(text[: found.start()], found[1]) for found in alone):
         return True  # "The brass gleams. Brass."

@@ -182,6 +182,7 @@ def test_the_rest_of_a_title_is_listed_under_a_label(title, expected):
         ("They are tin and contains wool. Meet the Fen Vest.", True, True),
         ("The Fen Vest contains tin.", False, True),
         ("Fen Vest. Packs flat.", False, False),
+        ("Made of tin, the Fen Vest from Orrow.", False, True),
         ("Fen Vest in tin. Tin.", False, True),
         ("Fen Vest from Orrow, packs flat.", False, True),
         ("Try the Fen Vest from Orrow packs flat.", False, True),
