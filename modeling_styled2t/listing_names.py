@@ -24,7 +24,7 @@ _PROMOTION = re.compile(
     r"|\W+(?:Default Title|buy \d get \d(?: free)?)\W*$"
 )
 _BREAK = re.compile(r" [-–—|/] |[|;:)\]*] ?|, ")
-_PREPOSITION = re.compile(r"(?i) (?:in|with|w/|for|by|from) ")
+_PREPOSITION = re.compile(r"(?i) (?:in|with|w/|(?:ideal |perfect |suitable )?for|by|from) ")
 _RUNS_ON = re.compile(r"(?:(?! [-–—|/] | ?[,;:(\[*|]).)*")  # up to a break
 _CODE = r"[A-Z]{1,4}-?\d{4,}\w*|[A-Z]{2,4}\d{3}(?:-\w+)?|(?!19|20)\d{4,}"
 _STATE = r"used|pre-?owned|refurbished|seconds|ex[ -]display|pre-?order|final sale|refill"
@@ -129,6 +129,8 @@ def name_in_prose(
     if tagged and start >= 0 and not tagged.startswith("("):
         start, end = _start_of_name(title, start, maker), start + len(tagged)
         name = without_full_stop(title[start : _end_of_name(title, start, end, noun, others)])
+        if name.count("(") > name.count(")"):
+            name = title[start : title.find(")", start + len(name)) + 1] or name
         name = name.strip(" -–—|,:")
         return name if len(name.split()) <= (_LONG_NAME if noun else LONGEST_NAME) else None
     is_long = title.endswith(("!", "?")) or len(title.split()) > _USUAL_NAME
