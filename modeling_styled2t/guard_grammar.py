@@ -4,8 +4,10 @@ import re
 from collections.abc import Sequence
 
 from .guard_checks import without
-from .listing_attributes import BRAND, MATERIAL, NAME, NOUN, SELLING_POINT
+from .listing_attributes import BRAND, FEATURE, MATERIAL, NAME, NOUN, SELLING_POINT
+from .text_lexicon import MATERIALS, words
 from .text_mentions import mentions, occurrences
+from .text_occasions import is_occasion
 from .text_pairs import BENEFIT, KIND, USE, Pair, benefit_subject
 
 _SUBJECTS = (NAME, KIND, NOUN, BRAND)
@@ -31,7 +33,13 @@ _BAD_LEAD_INS = {
     BENEFIT: re.compile(r", and the [\w -]+ that $"),
 }
 
-
+_BEFORE_AN_OCCASION = re.compile(
+    r"(?:\b(?:Elevate|Enhance|Upgrade|Transform|Brighten|Make|Take|up)"
+    r"|\b(?:fun|joy|special|magic|excitement|addition|touch) to|[Ww]ear:) $"
+)
+_STUFFS = MATERIALS.union(
+    "organza tulle crepe mesh jacquard twill modal velour wax gold silver".split()
+)
 _PARTICIPLE = re.compile(
     r"(?:^|[.!?] )(?:Made|Designed|Intended|Well suited|A good choice)\b[\w ]*$"
 )
@@ -58,6 +66,12 @@ def _disagrees(text: str, pairs: Sequence[Pair], plural: bool) -> bool:
     return bool(joined or pronoun or any(verb.match(own, end) for _, end in named))
 
 
+def _is_no_material(attribute: str, before: str) -> bool:
+    subject = benefit_subject(attribute) or ""
+    lead_in = rf"(?i)\b(?:made|crafted) with {re.escape(subject)}(?: that|, which) $"
+    return bool(re.search(lead_in, before)) and _STUFFS.isdisjoint(words(subject)[-1:])
+
+
 def slips(text: str, pairs: Sequence[Pair], plural: bool | None) -> bool:
     """`plural` is the product's number, if that is known."""
     spans = mentions(text, pairs)
@@ -75,6 +89,12 @@ def slips(text: str, pairs: Sequence[Pair], plural: bool | None) -> bool:
             return True  # "Bring back memories." and "contains stoneware"
         if kind == BENEFIT and re.search(r"[.!?] ", own[start:named]):
             return True  # a sentence on a part, before the product is named
+        if kind == BENEFIT and _is_no_material(name, text[:start]):
+            return True  # "Made with midi length that shows off a shoe"
+        if kind == USE and _BEFORE_AN_OCCASION.search(before) and not is_occasion(value):
+            return True  # "Elevate collectors with our coin."
+        if kind == FEATURE and " with " in value and re.search(r"\b[Ww]ith (?:an? )?$", before):
+            return True  # "It comes with a bodice with boning."
         is_fronted = kind in (USE, MATERIAL) and _PARTICIPLE.search(before)
         if is_fronted and _LEADS_NOWHERE.match(own, start):
             return True  # "Made of tin, the Fen Mug."

@@ -1,13 +1,13 @@
 """A brief: the facts and phrases that the model may use for one product's paragraph."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
-from .listing_attributes import BRAND, INDEPENDENT, NAME, NOUN, SELLING_POINT, SHORT_NAME
+from .listing_attributes import BRAND, INDEPENDENT, NAME, SELLING_POINT
 from .listing_facts import Fact, standard_facts
-from .listing_names import as_noun, head_noun, is_plural, name_in_prose
+from .listing_names import as_noun, is_plural, name_in_prose
 from .phrasebook import Phrasebook, key_of
 from .phrasebook_kinds import Kind, find_kind, names_its_kind
 from .phrasebook_matching import Choice, Phrase, find_phrases
@@ -127,19 +127,6 @@ def standard_brief(
     agreed = (_in_plural(phrase) if plural else phrase for phrase in phrases)
     added = [Item(phrase.pair, phrase=phrase, required=True) for phrase in agreed]
     return [*_first_attributes(items), *added], sure
-
-
-def with_other_names(brief: Brief, book: Phrasebook, is_ordinary: Callable[[str], bool]) -> Brief:
-    """For a shop's own voice, which may go on with "our Rowena" or "this dress".
-
-    `is_ordinary` tells a word such as "Linen" from a given name.
-    """
-    given = dict(item.pair for item in brief)
-    noun, (first, *rest) = head_noun(given.get(NAME, "")), given.get(NAME, "").split(" ")
-    if not rest or KIND in given or (book.uses and key_of(noun) not in book.uses):
-        return brief
-    is_given = first.istitle() and first.isalpha() and not is_ordinary(first.lower())
-    return [*brief, *[Item((NOUN, noun))] * bool(noun), *[Item((SHORT_NAME, first))] * is_given]
 
 
 def with_benefits_in_place(planned: Brief) -> Brief:

@@ -88,6 +88,12 @@ _OTHER_VERBS = frozenset(
     "keep use wash wipe apply store add wear pair made comes come has have features includes "
     "measures weighs runs looks feels ships designed perfect great ideal suitable model".split()
 )
+_OPINIONS = frozenset("beautiful comfy cute easy elegant fun good nice rare special unique".split())
+# A long bullet with one of these is a clause or a report, as "folds flat in a second" is.
+_NOT_OF_A_PART = re.compile(
+    r"^(?:\w+[^s\W]s|\w+ly)\b|^\S+ (?:at|in|on|and)\b|^\S+(?:ed|ing) with\b|\d"
+    r"|(?<!with)(?<! at)(?<! [io]n)(?<!and) (?:an?|the) |\b(?:to|for|of|by|condition|piece)\b"
+)
 _PRICE = re.compile(r"\b(?:price|cost|rrp|msrp|deposit|payment)s?\b(?! range)")
 _MOST_OF_ONE_ATTRIBUTE = 6
 
@@ -112,9 +118,22 @@ def _bullet(value: str) -> Pair | None:
         return QUALITY, value
     if first in _SELLING_VERBS and rest and _is_plain(value, 8):
         return SELLING_POINT, value[0].lower() + value[1:]
-    is_noun_phrase = _OTHER_VERBS.isdisjoint([first, *rest]) and first not in _LINKS
-    ends_in_noun = rest and not _ADJECTIVE.fullmatch(rest[-1]) and rest[0] not in _LINKS
-    return (FEATURE, value) if is_noun_phrase and ends_in_noun and _is_plain(value, 5) else None
+    is_short = rest and rest[0] not in _LINKS and _is_plain(value, 5)
+    return (FEATURE, value) if is_short and _is_noun_phrase(value) else None
+
+
+def _is_noun_phrase(value: str) -> bool:
+    found = words(value) or [""]
+    is_adjective = _ADJECTIVE.fullmatch(found[-1]) or found[-1] in _OPINIONS
+    return _OTHER_VERBS.isdisjoint(found) and found[0] not in _LINKS and not is_adjective
+
+
+def is_described_part(value: str) -> bool:
+    """Whether a long bullet is a part with its trim or its place: "Mesh sleeves with feathers"."""
+    text = value.rstrip(".").lower()
+    parts = re.split(r" (?:with|at|in|on|and)(?: an?| the)? ", text)
+    is_plain = len(parts) > 1 and _is_plain(text, 10) and not _NOT_OF_A_PART.search(text)
+    return is_plain and all(map(_is_noun_phrase, parts))
 
 
 def _standard_pair(standard: Standard, value: str) -> Pair | None:

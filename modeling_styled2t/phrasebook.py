@@ -108,7 +108,7 @@ def checked_rows(records: Iterable[Mapping[str, Any]], name: str) -> list[Row]:
             raise ValueError(
                 f"{name}, row {number}: entry is one of {', '.join(_ENTRIES)}, not {row.entry!r}."
             )
-        if not (row.match or (row.entry == "ban" and row.phrase)):
+        if not (row.match or (row.entry in ("ban", STANDING) and row.phrase)):
             raise ValueError(f"{name}, row {number}: match is empty. Give the words to look for.")
         rows.append(row)
     return rows

@@ -49,10 +49,11 @@ _LITTLE_WORDS = frozenset(key_of("a an the and or of to in on at for with that i
 
 @dataclass(frozen=True)
 class Choice:
-    """What decides among an entry's wordings."""
+    """What decides among the entries, and among an entry's wordings."""
 
     seed: int = 0
     voice: str = ""
+    sparing: bool = False  # beside the use, one phrase: the kind's selling point, or else a benefit
 
 
 @dataclass(frozen=True)
@@ -145,13 +146,18 @@ def find_phrases(
 ) -> list[Phrase]:
     """At most one use and two benefits, in wordings drawn by the seed that share no word.
 
-    The selling point of the product's kind counts as a benefit, and comes last.
+    The selling point of the product's kind counts as a benefit.
     """
     if (doubt := doubt_of(pairs)).of_use:
         return []
     rng, phrases, said = random.Random(choice.seed), list[Phrase](), doubt.words - _LITTLE_WORDS
     title_words = set(key_of(title_of(pairs)))
-    for entry, origin in _entries(pairs, facts, kind, book):
+    entries = list(_entries(pairs, facts, kind, book))
+    if choice.sparing:
+        uses = [found for found in entries if found[0].entry == USE]
+        others = sorted(entries[len(uses) :], key=lambda found: found[0].entry != SELLING_POINT)
+        entries = [*uses, *others[:1]]
+    for entry, origin in entries:
         of_kind, subject = entry.entry in OF_A_KIND, book.in_own_terms(_subject(entry, origin))
         benefits = sum(phrase.pair[0] != USE for phrase in phrases)
         own = set() if of_kind else set(key_of(subject)) - _LITTLE_WORDS

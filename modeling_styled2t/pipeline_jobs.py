@@ -6,8 +6,9 @@ from functools import lru_cache, partial
 from itertools import repeat
 from pathlib import Path
 
-from .listing_brief import Brief, plain_brief, standard_brief, with_other_names
+from .listing_brief import Brief, plain_brief, standard_brief
 from .listing_facts import trained_facts
+from .listing_own_voice import with_best_features, with_other_names
 from .listing_writer import Job
 from .phrasebook import Phrasebook, Row, checked_rows, key_of, read_rows
 from .phrasebook_matching import Choice
@@ -68,8 +69,10 @@ def _briefed(
     if book is None:
         facts = trained_facts(processor.pairs_of(pairs), graph.attributes, graph.has_pair)
         return plain_brief(facts, wanted), None
-    choice = None if options.phrasebook is False else Choice(seed_of(options.seed, pairs), style)
-    return standard_brief(pairs, wanted, book, tags, choice)
+    choice = Choice(seed_of(options.seed, pairs), style, style in processor.own_phrasebooks)
+    return standard_brief(
+        pairs, wanted, book, tags, None if options.phrasebook is False else choice
+    )
 
 
 def _writable(
@@ -105,6 +108,7 @@ def jobs_for(
 
     def job(pairs: list[Pair], tags: Tags | None) -> Job:
         brief, plural = _briefed(pairs, tags, book, options, style, processor)
+        brief = with_best_features(brief, pairs) if is_shops else brief
         brief = _writable(brief, pairs, options, processor)
         if is_shops:
             brief = with_other_names(

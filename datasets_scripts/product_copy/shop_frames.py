@@ -12,17 +12,33 @@ from functools import cache
 from itertools import islice, pairwise
 from statistics import fmean
 
-from modeling_styled2t.listing_attributes import FEATURE, NAME, SELLING_POINT, standard_of
+from modeling_styled2t.listing_attributes import (
+    FEATURE,
+    NAME,
+    NOUN,
+    SELLING_POINT,
+    SHORT_NAME,
+    standard_of,
+)
 from modeling_styled2t.listing_names import is_plural
 from modeling_styled2t.text_lexicon import words
-from modeling_styled2t.text_pairs import BENEFIT, USE, title_of
+from modeling_styled2t.text_pairs import BENEFIT, USE, is_maker, title_of
 from tonewright_io.descriptions.sentences import sentences
 
-from .neutral_words import PRAISING_A_THING, PRAISING_A_USE
+from .neutral_words import DETERMINERS, PRAISING_A_THING, PRAISING_A_USE
 from .samples import EDITED, read_samples
 from .sentence_frames import NAMING, Frame, Slot, pairs_of, text_of
 from .shop_copy import Description
-from .templates import PHRASES, SLOT_NAMES, Template, is_attested, kind_of, library, tokens_of
+from .templates import (
+    OCCASION,
+    PHRASES,
+    SLOT_NAMES,
+    Template,
+    is_attested,
+    kind_of,
+    library,
+    tokens_of,
+)
 
 Gram = tuple[str, ...]
 CLOSING = "closing"  # the kind of a sentence that states nothing, such as "Order yours today!"
@@ -31,10 +47,14 @@ _PRONOUN = re.compile(r"(?i)\b(?:it|its|they|their|them|this|these)\b")
 _PLURAL = re.compile(r"(?i)\b(?:they|their|them|these)\b")
 _HABIT = 3  # descriptions that must have a sentence which our library does not bear out
 _USED_SHARE, _CLOSING_SHARE = 0.015, 0.08  # of the descriptions, for a word or for a closing
-_USUAL_SHARE, _FRAGMENT_SHARE = 0.3, 0.1
+_USUAL_SHARE = 0.3
+# Few of a shop's opening lines suit any product, so each of those stands for several others.
+_OPENING_WEIGHT, _MOST_ALIKE = 5, 0.6
 _OWN_WEIGHT, _SHARPNESS, _RARE = 2, 1.0, 5e-4
 _MOST_OF_A_SHAPE, _STOCK_TEXTS = 4, 3000  # a small model learns few sentences well
-_NAMES = dict.fromkeys(("{name}", "{noun}", "{short}"), "<name>")
+_NAMES = {"{name}": "<name>", "{short}": "<name>", "{noun}": "<noun>"}
+_FAINT = frozenset({"excellent", "great", "nice"})  # before a name, they read as its grade
+_PLAIN_SENTENCE = 6  # words, in a sentence that states one thing
 # For what a shop has no words of its own.
 _PLAIN = ("{name}.", "For {use}.", "It {point}.", "They {point}.", "The {subject} {benefit}.")
 
@@ -91,8 +111,9 @@ def own_templates(descriptions: Sequence[Description]) -> Counter[Template]:
             found.update(filter(None, {_template(clause, title) for clause in _clauses(frame)}))
             is_label = isinstance(frame[0], str) and frame[0].endswith(": ")
             if is_label and USE in dict(pairs_of(frame)):  # as in "Where to wear: "
-                frame = (frame[0], Slot(USE, ""), text_of(frame)[-1])
-            whole.update(filter(None, [_template(frame, title)]))
+                whole[Template(f"{frame[0]}{{{OCCASION}}}.")] += 1
+            else:
+                whole.update(filter(None, [_template(frame, title)]))
     habits = {
         t: n for t, n in whole.items() if n >= _HABIT and {FEATURE, BENEFIT}.isdisjoint(t.kinds)
     }
@@ -105,20 +126,22 @@ def own_templates(descriptions: Sequence[Description]) -> Counter[Template]:
 def _grams(text: str) -> list[Gram]:
     """Its words and marks, and their pairs. Of the slots, only the product's names count."""
     tokens = [_NAMES.get(token, token) for token in tokens_of(text.replace("!", "."))]
-    grams = [*zip(tokens[1:], strict=True), *pairwise(tokens)]
+    alike = [token.replace("<noun>", "<name>") for token in tokens]  # but for what comes before
+    grams = [*zip(alike[1:], strict=True), *zip(alike, tokens[1:], strict=False)]
     return [gram for gram in grams if not any("{" in token for token in gram)]
 
 
 def _with_name_slots(description: Description) -> Iterator[str]:
-    """Its sentences, but for the standing ones."""
+    """Its sentences, but for the standing ones that do not name its maker."""
     framed = {text_of(frame).rstrip("."): frame for frame in description.frames}
+    makers = [value for name, value in description.sample.pairs if is_maker(name)]
+    slots = dict.fromkeys(NAMING, "{name}") | {NOUN: "{noun}"}
     for sentence in sentences(description.sample.text):
-        if sentence not in description.standing:
+        if sentence not in description.standing or any(maker in sentence for maker in makers):
             parts = framed.get(sentence.rstrip("."), (sentence,))
-            named = (
-                Slot("", "{name}") if getattr(p, "attribute", "") in NAMING else p for p in parts
+            yield "".join(
+                p if isinstance(p, str) else slots.get(p.attribute, p.value) for p in parts
             )
-            yield text_of(tuple(named))
 
 
 @cache
@@ -136,8 +159,9 @@ class Habits:
     """`templates` holds, for each kind of content, the sentences that state it with their weights.
 
     `rates` tell how often a description has a sentence of each kind, `places` where, and
-    `exclaiming` how often it ends in an exclamation mark. The kinds that are `set_apart` usually
-    have a sentence to themselves, as in "Color Navy."
+    `exclaiming` how often it ends in an exclamation mark. `praising` is how often a product's name
+    comes with praise, and `introducing` how often it has a sentence to itself. The kinds that are
+    `set_apart` usually have one, as in "Color Navy."
     """
 
     def __init__(self, descriptions: Sequence[Description]) -> None:
@@ -165,12 +189,26 @@ class Habits:
         ]
         self.exclaiming = {k: fmean(end == "!" for own, end in ends if own == k) for k in places}
         self.praise = {
-            "praise": {word: self._used[word,] for word in sorted(PRAISING_A_THING)},
+            "praise": {
+                word: sum(self._used[before, word] for before in DETERMINERS)
+                for word in sorted(PRAISING_A_THING - _FAINT)
+            },
             "apt": {word: self._used[word, "for"] for word in sorted(PRAISING_A_USE)},
         }
+        praised = sum(
+            self._used[word, name] for word in PRAISING_A_THING for name in ("<name>", "<noun>")
+        )
+        self.praising = praised / self._size
         usual = (t.kinds for t, count in self.own.items() if count >= _USUAL_SHARE * self._size)
         self.set_apart = {kinds[0] for kinds in usual if not kinds[1:]} - set(NAMING)
+        lengths = [len(text_of(frame).split()) for d in descriptions for frame in d.frames]
+        prose = [length for length in lengths if length >= _PLAIN_SENTENCE] or [_PLAIN_SENTENCE]
+        self._joining = fmean(prose) / _PLAIN_SENTENCE
         self.templates = self._by_kind()
+        openings = (t for t in self.templates[NAME] if t.kinds == [NAME] and _has_words(t))
+        self.introducing = min(
+            _MOST_ALIKE, _OPENING_WEIGHT * sum(self.own[t] for t in openings) / self._size
+        )
         closings = self.templates.get(CLOSING, {})
         self.rates[CLOSING] = max((self._share(template) for template in closings), default=0)
 
@@ -186,24 +224,26 @@ class Habits:
         return is_used and all(sum(words.values()) > 1 for words in praised)
 
     def _weight(self, template: Template, total: int) -> float:
-        """More for the shop's own, and for words that it uses more than our stock voices do."""
+        """More for the shop's own, for words that it uses more than our stock voices do, and for
+        joining several things in a shop of long sentences."""
         stock, grams = _stock_shares(), _grams(template.text)
         odds = ((self._used[g] / total + _RARE) / (stock.get(g, 0) + _RARE) for g in grams)
         marked = sum(map(math.log, odds)) / max(len(grams), 1) ** 0.5
-        return (1 + _OWN_WEIGHT * self.own[template]) * math.exp(_SHARPNESS * marked)
+        joined = self._joining ** sum(k not in (NOUN, SHORT_NAME) for k in template.kinds)
+        return (1 + _OWN_WEIGHT * self.own[template]) * math.exp(_SHARPNESS * marked) * joined
 
     def _by_kind(self) -> dict[str, dict[Template, float]]:
         templates = list(dict.fromkeys([*self.own, *filter(self._is_in_its_words, library())]))
         # A value that stands alone is a fragment, which suits only a shop that writes so.
         templates = [
-            t for t in templates if _has_words(t) or self.own[t] >= _FRAGMENT_SHARE * self._size
+            t for t in templates if _has_words(t) or self.own[t] >= _USUAL_SHARE * self._size
         ]
         total = max(1, self._used.total())
         weights = {template: self._weight(template, total) for template in templates}
         found: dict[str, dict[Template, float]] = defaultdict(dict)
         taken = Counter[object]()
         for template in sorted(weights, key=lambda template: -weights[template]):
-            shape = (frozenset(template.kinds), template.plural)
+            shape = (frozenset(template.kinds), template.plural, OCCASION in template.text)
             taken[shape] += 1
             if taken[shape] <= _MOST_OF_A_SHAPE:
                 for kind in [CLOSING] if _is_closing(template) else template.kinds:
@@ -218,7 +258,7 @@ def _has_words(template: Template) -> bool:
     own = re.sub(r"\{[^}]*\}", "", template.text)
     found = set(words(own))
     has_verb = not {BENEFIT, SELLING_POINT}.isdisjoint(template.kinds)
-    return bool(found if has_verb else found - {"the", "our", "and", "with"})
+    return bool(found if has_verb else found - {"the", "our", "and", "with", "for"})
 
 
 def _is_closing(template: Template) -> bool:

@@ -10,23 +10,30 @@ from collections.abc import Iterator, Sequence
 
 from modeling_styled2t.listing_attributes import SELLING_POINT
 from modeling_styled2t.listing_names import head_noun, is_plural
-from modeling_styled2t.phrasebook import EVERY_TYPE, STANDING, Row, key_of, type_of
+from modeling_styled2t.phrasebook import EVERY_TYPE, STANDING, Key, Phrasebook, Row, key_of, type_of
 from modeling_styled2t.text_pairs import USE, benefit_subject, is_maker, title_of
 from tonewright_io.descriptions.mining import stated_fact
 
-from .sentence_frames import pairs_of
+from .sentence_frames import pairs_of, text_of
 from .shop_copy import Description
+from .shop_occasions import occasions_in, wordings_of
 
 _FEWEST_RANGES = 3  # that must share a phrase
-_FEWEST_KINDS = 5  # that must share a use, for it to be the whole shop's
+_FEWEST_NOUNS = 5  # among goods of no known kind, for their occasions to be the whole shop's
+_FEWEST_WORDINGS = 3  # of a kind's occasions, to be better than the built-in use
+_OCCASION_SHARE = 0.12  # of a kind's ranges, whose descriptions must have each word of an occasion
+_BROAD, _SELDOM = 40, 0.2  # narrower kinds in our phrasebook; a share of the descriptions
 _MANY_MAKERS = 5
-# The share of a kind's ranges that must have a phrase. A selling point is a claim.
-_SHARES = {USE: 0.2, SELLING_POINT: 0.8, "benefit": 0.0}
-_STANDING_SHARE, _FEWEST_STANDING = 0.9, 5
+# The share of a kind's ranges that must have a phrase. Unless it is an occasion, a use is a claim.
+_SHARES = {USE: 0.9, SELLING_POINT: 0.9, "benefit": 0.0}
+# Of the products: for standing text to be the whole shop's, and to be offered to the user.
+_STANDING_SHARE, _OFFERED_SHARE, _FEWEST_STANDING = 0.98, 0.2, 5
+_OF_ITS_TYPES = 0.7  # share of a sentence's products that are of the types which all have it
 _SHORTEST_PHRASE = 2  # words
 _PARTICULAR = re.compile(r"\d|[A-Z]| / |^(?:our|that|this) ")
 _OF_A_PHOTO = re.compile(r"(?i)\b(?:wearing|wears|model|pictured|shown|also available)\b|\d ?['’]")
-_OF_ONE_ITEM = re.compile(r"(?i)\bthis (?:item|piece|product) (?:is|was|has)\b")
+_OF_ONE_ITEM = re.compile(r"(?i)\bthis (?:item|piece|product)\b|^however\b")
+_FORMULA = re.compile(r"[=+@-]")  # as a spreadsheet would take it
 
 
 def _ranges(descriptions: Sequence[Description]) -> list[str]:
@@ -49,24 +56,46 @@ def _phrases(descriptions: Sequence[Description]) -> Iterator[Row]:
                 users["benefit", subject, value].add(range_)
             elif attribute == USE or (attribute == SELLING_POINT and not is_plural(title)):
                 users[attribute, head_noun(title), value].add(range_)
-    for value in {value for entry, _, value in users if entry == USE}:
-        kinds = [
-            own for (entry, _, phrase), own in users.items() if (entry, phrase) == (USE, value)
-        ]
-        if len(kinds) >= _FEWEST_KINDS:
-            users[USE, EVERY_TYPE, value] = set[str]().union(*kinds)
     wordings = defaultdict(list)
     for (entry, key, phrase), own in sorted(users.items()):
         fewest = max(_FEWEST_RANGES, _SHARES[entry] * len(ranges.get(key, ())))
         is_general = len(phrase.split()) >= _SHORTEST_PHRASE and not _PARTICULAR.search(phrase)
-        if len(own) >= fewest and is_general and (key_of(key) or key == EVERY_TYPE):
+        if len(own) >= fewest and is_general and key_of(key):
             wordings[entry, key].append(phrase)
     for (entry, key), phrases in sorted(wordings.items()):
         yield Row(entry, "", key, "", " / ".join(phrases))
 
 
+def _occasions(descriptions: Sequence[Description], kinds: Sequence[str]) -> Iterator[Row]:
+    """Kinds that end in one word, as "mini dress" and "wrap dress" do, share their occasions."""
+    groups = defaultdict[Key, list[int]](list)
+    for at, kind in enumerate(kinds):
+        groups[key_of(kind)[-1:]].append(at)
+    ranges, texts = _ranges(descriptions), [list(map(text_of, d.frames)) for d in descriptions]
+    named = {
+        (r, o) for r, own in zip(ranges, texts, strict=True) for s in own for o in occasions_in(s)
+    }
+    occasions = Counter(occasion for _, occasion in named)
+    for key, places in sorted(groups.items()):
+        used = {(ranges[at], word) for at in places for word in key_of(" ".join(texts[at]))}
+        fewest = max(_FEWEST_RANGES, _OCCASION_SHARE * len({ranges[at] for at in places}))
+        usual = {
+            word for word, count in Counter(word for _, word in used).items() if count >= fewest
+        }
+        wordings = wordings_of(occasions, usual)
+        nouns = {head_noun(title_of(descriptions[at].sample.pairs)) for at in places}
+        if len(wordings) >= _FEWEST_WORDINGS if key else wordings and len(nouns) >= _FEWEST_NOUNS:
+            names = "; ".join(sorted({kinds[at] for at in places})) or EVERY_TYPE
+            yield Row(USE, "", names, "", " / ".join(wordings))
+        elif not key and len(places) > len(kinds) / 2:  # then our guess at an aisle is likely wrong
+            yield Row(USE, "", EVERY_TYPE, "", "")
+
+
 def _standing(descriptions: Sequence[Description]) -> Iterator[Row]:
-    """Sentences that nearly all of the shop's products have, or nearly all of a type's."""
+    """Sentences that all of the shop's products have, or all of a type's.
+
+    One that only many have gets a row with no `match`, for the user to fill in or leave.
+    """
     types = [type_of(description.sample.pairs) for description in descriptions]
     sizes, users, ranges = Counter(types), defaultdict(list), defaultdict(set)
     for description, type_, range_ in zip(descriptions, types, _ranges(descriptions), strict=True):
@@ -74,17 +103,41 @@ def _standing(descriptions: Sequence[Description]) -> Iterator[Row]:
             users[sentence].append(type_)
             ranges[sentence].add(range_)
     for sentence, own in users.items():
-        scope = [
-            type_
-            for type_, count in Counter(own).items()
-            if type_ and count >= max(_FEWEST_STANDING, _STANDING_SHARE * sizes[type_])
-        ]
+        counts = Counter(filter(None, own))
+        scope = [type_ for type_, n in counts.items() if n >= max(_FEWEST_STANDING, sizes[type_])]
+        if sum(counts[type_] for type_ in scope) < _OF_ITS_TYPES * len(own):
+            scope = []  # many types have it in part, so that one has it throughout is chance
         scope = [EVERY_TYPE] if len(own) >= _STANDING_SHARE * len(types) else scope
         is_particular = _OF_A_PHOTO.search(sentence) or _OF_ONE_ITEM.search(sentence)
-        if scope and len(ranges[sentence]) >= _FEWEST_RANGES and not is_particular:
+        is_wanted = scope or len(own) >= _OFFERED_SHARE * len(types)
+        is_shared = len(ranges[sentence]) >= _FEWEST_RANGES
+        if is_wanted and is_shared and not (is_particular or _FORMULA.match(sentence)):
             subject, _ = stated_fact(sentence) or ("", "")
             yield Row(STANDING, "", "; ".join(scope), subject, sentence)
 
 
-def own_phrasebook(descriptions: Sequence[Description]) -> list[Row]:
-    return [*_phrases(descriptions), *_standing(descriptions)]
+def _unwanted(
+    descriptions: Sequence[Description], kinds: Sequence[str], book: Phrasebook
+) -> Iterator[Row]:
+    """The selling point of a broad kind has to suit every bag or every ring. In a shop that seldom
+    says even what goods are for, it is only padding, so a row with no phrase removes it."""
+    saying = sum(any(USE in dict(pairs_of(frame)) for frame in d.frames) for d in descriptions)
+    narrower = Counter(entries[0].first[-1:] for entries in book.uses.values())
+    broad = sorted({kind for kind in kinds if kind and narrower[key_of(kind)] >= _BROAD})
+    if broad and saying < _SELDOM * len(descriptions):
+        yield Row(SELLING_POINT, "", "; ".join(broad), "", "")
+
+
+def own_phrasebook(
+    descriptions: Sequence[Description], kinds: Sequence[str], book: Phrasebook
+) -> list[Row]:
+    """`kinds` are the products' kinds by our `book`, or "" where it knows none.
+
+    Of two rows for one kind, the later one holds.
+    """
+    return [
+        *_unwanted(descriptions, kinds, book),
+        *_occasions(descriptions, kinds),
+        *_phrases(descriptions),
+        *_standing(descriptions),
+    ]

@@ -19,7 +19,8 @@ from modeling_styled2t.listing_attributes import (
     SELLING_POINT,
     SHORT_NAME,
 )
-from modeling_styled2t.listing_names import is_plural
+from modeling_styled2t.listing_names import is_plural, noun_phrase
+from modeling_styled2t.text_occasions import is_occasion
 from modeling_styled2t.text_pairs import BENEFIT, USE, Pair, benefit_subject
 
 from .neutral_words import PRAISE
@@ -29,7 +30,8 @@ PHRASES = (USE, SELLING_POINT, BENEFIT)
 PRAISES = ("praise", "apt")  # slots for the shop's own adjectives: before a noun, and before "for"
 SUBJECT = "subject"
 SLOT_NAMES = {SELLING_POINT: "point", SHORT_NAME: "short", BENEFIT: "benefit"}
-_KINDS = {slot: kind for kind, slot in SLOT_NAMES.items()}
+OCCASION = "occasion"  # a use that can be a verb's object: "Elevate your next event"
+_KINDS = {slot: kind for kind, slot in SLOT_NAMES.items()} | {OCCASION: USE}
 _LIBRARY = Path(__file__).parents[1] / "corpus" / "frames" / "frames.txt"
 _SLOT = re.compile(r"\{(an? )?([^}]*)\}")
 _NUMBERED = re.compile(r"\[([^|\]]*)\|([^\]]*)\]")
@@ -87,7 +89,8 @@ def is_attested(template: Template) -> bool:
 
 
 def _article(slot: str, value: str) -> str:
-    if slot == FEATURE and (is_plural(value) or re.search(r"(?i)^(?:an?|\d+) |ing$", value)):
+    is_uncounted = re.search(r"(?i)^(?:an?|\d+) |ing$", noun_phrase(value))
+    if slot == FEATURE and (is_plural(value) or is_uncounted):
         return ""
     return "an " if re.match(r"(?i)[aeio]|u(?!ni|s[ae])", value) else "a "
 
@@ -96,7 +99,8 @@ def _benefit(left: Sequence[Pair]) -> tuple[Pair, Pair] | None:
     """A benefit's subject, which is its fact's whole value if that ends in it, and the benefit."""
     for pair in left:
         if subject := benefit_subject(pair[0]):
-            plain = (p for p in left if p[0] in (MATERIAL, FEATURE) and "%" not in p[1])
+            facts = (p for p in left if p[0] in (MATERIAL, FEATURE))
+            plain = (p for p in facts if "%" not in p[1].removeprefix("100%"))
             return next((p for p in plain if p[1].lower().endswith(subject)), ("", subject)), pair
     return None
 
@@ -108,6 +112,7 @@ def _filler(slot: str, left: Sequence[Pair], others: Mapping[str, str]) -> Pair 
         return ("" if slot in PRAISES else kind, others[kind]) if kind in others else None
     subjects = tuple(filter(None, (benefit_subject(attribute) for attribute, _ in left)))
     pairs = [pair for pair in left if pair[0] == _KINDS.get(slot, slot)]
+    pairs = [pair for pair in pairs if slot != OCCASION or is_occasion(pair[1])]
     free = [pair for pair in pairs if not pair[1].lower().endswith(subjects)]
     return free[0] if free and (len(pairs) == 1 or slot == FEATURE) else None
 
@@ -125,6 +130,8 @@ def filled(template: Template, pairs: Sequence[Pair], others: Mapping[str, str])
         if slot in (SUBJECT, FEATURE, MATERIAL) and "®" not in value:
             value = re.sub(r"\b[A-Z][a-z]+", lambda word: word[0].lower(), value)
         lead = template.text[done : found.start()] + (_article(slot, value) if found[1] else "")
+        if slot == SUBJECT and value.startswith("100%"):
+            lead = re.sub(r"(?i)\b(?:the|its|their) $", "", lead)
         if not (parts or lead) and slot != NAME:
             value = value[0].upper() + value[1:]
         lead = lead if parts else lead[:1].upper() + lead[1:]

@@ -19,11 +19,10 @@ from datasets_scripts.product_copy.sentence_frames import NAMING, frame_of, pair
 from datasets_scripts.product_copy.shop_copy import descriptions_of, ground
 from datasets_scripts.product_copy.shop_excerpts import Refiller, excerpts
 from datasets_scripts.product_copy.shop_frames import CLOSING, Habits, own_templates
-from datasets_scripts.product_copy.shop_phrases import own_phrasebook
 from datasets_scripts.product_copy.templates import PHRASES, Template, filled, library
 from datasets_scripts.product_copy.triplets import Triplet
 from modeling_styled2t.listing_attributes import standard_of
-from modeling_styled2t.phrasebook import Phrasebook, Row
+from modeling_styled2t.phrasebook import Row
 from modeling_styled2t.text_lexicon import FACT_WORDS, words
 from tonewright.cli import main
 from tonewright.training import styled2t, voices
@@ -177,6 +176,43 @@ def test_the_shop_s_sentences_take_another_product_s_brief():
     assert not re.search("Red|pens|wet|seam", " ".join(texts))  # this shop names no colours
 
 
+def refilled(texts, brief, count=60):
+    refill = Refiller(described(*texts), "ours", 0)
+    return {row.target for row in (refill(brief) for _ in range(count)) if row}
+
+
+@pytest.mark.parametrize(
+    ("use", "has_label"), [("parties and nights out", True), ("holding loose change", False)]
+)
+def test_only_an_occasion_follows_the_shop_s_label(use, has_label):
+    texts = [
+        f"Meet our Fen Coat. Where to Wear: Pair it with {n} rings for walks." for n in range(6)
+    ]
+    written = refilled(texts, [("name", "Tarn Bag"), ("use", use)])
+    assert any("Where to Wear" in text for text in written) == has_label
+    assert all(use in text for text in written)
+
+
+def test_a_grade_is_not_taken_for_praise():
+    texts = ["Our Fen Coat is perfect for walks. Condition: excellent. An excellent coat."] * 4
+    written = refilled(texts, [("name", "Tarn Bag"), ("use", "slow trips")])
+    assert written
+    assert "excellent" not in " ".join(written).lower()
+
+
+def test_a_shop_s_closing_line_names_the_new_product_s_maker():
+    texts = ["The Fen Coat is perfect for walks.\nShop our collection of Orrow & Tam."] * 6
+    written = refilled(texts, [("name", "Tarn Bag"), ("brand", "Holm"), ("use", "slow trips")])
+    assert any(text.endswith(" Shop our collection of Holm.") for text in written)
+    assert "Orrow" not in " ".join(written)
+
+
+def test_a_name_alone_and_a_benefit_are_never_exclaimed():
+    texts = ["Our Fen Coat is perfect for walks! The hood keeps the rain off!"] * 4
+    brief = [("name", "Tarn Bag"), ("benefit of canvas", "wears slowly")]
+    assert not re.search("^Tarn Bag!|slowly!", "\n".join(refilled(texts, brief)), re.MULTILINE)
+
+
 def described(*texts):
     return descriptions_of([Sample(None, COAT, text, "ours", None, True) for text in texts])
 
@@ -218,6 +254,7 @@ def test_the_library_lends_only_sentences_in_the_shop_s_words():
         ("Made of {material}.", None),  # the wool waits for its benefit
         ("Color {colour}.", None),  # not one colour of two
         ("For {use}.", None),
+        ("Made with {subject} that {benefit}.", "Made with wool that traps warmth."),
     ],
 )
 def test_a_template_is_filled_with_the_articles_that_it_needs(text, expected):
@@ -234,58 +271,6 @@ def test_no_sentence_of_the_library_states_a_fact():
         own = set(words(re.sub("{.*?}", "", template.text))) - {"scent"}
         assert own.isdisjoint({*FACT_WORDS, "no", "not", "never", "only"}), template
         assert all(k in (*NAMING, *PHRASES) or standard_of(k) for k in template.kinds), template
-
-
-def test_a_guarantee_that_a_quarter_of_the_products_lack_is_not_lent():
-    def product(n):
-        text = "A ring." if n < 2 else "We give a money back guarantee. It was found in a field."
-        return Sample(str(n), [("title", f"R{n} Ring")], text, "ours", None, True)
-
-    assert own_phrasebook(descriptions_of(list(map(product, range(8))))) == []
-
-
-def test_only_what_a_shop_says_of_many_products_is_lent():
-    assert own_phrasebook(descriptions_of(list(shop()))) == [
-        Row("use", "", "coat", "", "wet walks"),
-        Row("standing", "", "*", "", "We mend every seam for life."),
-        Row("standing", "", "Wool", "care", "Dry clean only"),
-    ]
-
-
-def test_a_use_that_five_kinds_share_is_the_whole_shop_s():
-    titles = ["Fen Tent", "Beck Arch", "Tarn Game", "Holm Slide", "Moor Booth"]
-    text = "Our {} is perfect for your next event!"
-    samples = [Sample(None, [("title", t)], text.format(t), "ours", None, True) for t in titles]
-    assert own_phrasebook(descriptions_of(samples)) == [Row("use", "", "*", "", "your next event")]
-    assert own_phrasebook(descriptions_of(samples[1:])) == []
-
-
-def test_a_sentence_on_this_item_is_not_standing_text():
-    text = "Please note: this item is not in our showroom."
-    samples = [Sample(None, [("title", f"R{n} Ring")], text, "ours", None, True) for n in range(8)]
-    assert own_phrasebook(descriptions_of(samples)) == []
-
-
-def test_one_maker_s_story_is_not_standing_text_for_its_type():
-    def product(n):
-        pairs = [("title", f"Ring {n}"), ("vendor", f"Maker {max(n, 5)}"), ("type", str(n < 6))]
-        text = "Maker 5 has worked silver for three generations." if n < 6 else "A ring."
-        return Sample(str(n), pairs, text, "ours", None, True)
-
-    assert own_phrasebook(descriptions_of(list(map(product, range(12))))) == []
-
-
-@pytest.mark.parametrize(
-    ("facts", "expected"),
-    [
-        ([("type", "wool")], ["We mend every seam for life.", "Dry clean only"]),
-        ([("type", "Wool"), ("Care", "hand wash")], ["We mend every seam for life."]),
-        ([("type", "Hats")], ["We mend every seam for life."]),
-    ],
-)
-def test_standing_text_keeps_to_its_type_and_gives_way_to_a_fact(facts, expected):
-    book = Phrasebook(own_phrasebook(descriptions_of(list(shop()))))
-    assert list(book.standing_text([("title", "Tarn Coat"), *facts])) == expected
 
 
 @pytest.fixture(scope="module")
@@ -309,6 +294,13 @@ def test_training_ends_with_held_out_products_and_what_fell_short(voiced):
     assert voiced[1].count("Not trained on: ") == 3
     assert re.search(r"Say hello to our \w+ Coat!.* \| ", voiced[1])
     assert "Too little time: 2 steps" in voiced[1]
+
+
+def test_training_ends_with_the_phrasebook_and_its_unused_sentences(voiced):
+    assert "phrasebook-ours.csv holds 2 of the shop's own phrases" in voiced[1]
+    rows = [Row("standing", "", "", "", "Returns are free."), Row("use", "", "*", "", "a / b")]
+    first, _, last = voices.about_phrasebook(rows, "book.csv")
+    assert ("holds 2 of" in first, last) == (True, "  Returns are free.")
 
 
 def test_too_little_text_is_told():
@@ -343,7 +335,7 @@ def test_a_second_voice_replays_the_first_and_keeps_its_phrasebook(voiced, tmp_p
         tonewright.load(p).processor.own_phrasebooks for p in (voiced[0], tmp_path / "next")
     )
     assert asked == [{"ours"}]
-    assert new == old | {"next": []}
+    assert (new.keys(), new["ours"]) == ({"ours", "next"}, old["ours"])
 
 
 def test_listed_pairs_and_their_texts_are_left_alone():

@@ -11,7 +11,6 @@ from transformers import set_seed
 
 from datasets_scripts.product_copy.samples import UNNAMED
 from datasets_scripts.product_copy.sentence_frames import NAMING, PHRASE
-from datasets_scripts.product_copy.shop_phrases import own_phrasebook
 from datasets_scripts.product_copy.triplets import Triplet
 from datasets_scripts.styled2t_dataset import load_triplets
 from modeling_styled2t.configuration_styled2t import ABLATIONS
@@ -123,7 +122,7 @@ def _with_shops_texts(
 ) -> dict[str, list[Triplet]]:
     """Gives each shop's voice its phrasebook, and short texts in place of whole descriptions."""
     for shop in shops:
-        processor.own_phrasebooks[shop.style] = own_phrasebook(shop.learned)
+        processor.own_phrasebooks[shop.style] = shop.phrasebook(processor)
         processor.varied_styles = sorted({*processor.varied_styles, shop.style})
         others = {n: [r for r in rows if r.style != shop.style] for n, rows in splits.items()}
         splits = others | {"train": others["train"] + shop.training_texts(processor, seed)}

@@ -5,7 +5,7 @@ import random
 import textwrap
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import zip_longest
+from itertools import repeat, zip_longest
 from pathlib import Path
 
 from datasets_scripts.product_copy.samples import CORPUS, UNNAMED, Sample, read_samples
@@ -16,11 +16,15 @@ from datasets_scripts.product_copy.shop_copy import (
     descriptions_of,
 )
 from datasets_scripts.product_copy.shop_excerpts import Refiller, excerpts
+from datasets_scripts.product_copy.shop_phrases import own_phrasebook
 from datasets_scripts.product_copy.triplets import Triplet
 from datasets_scripts.sources import data_files
+from modeling_styled2t.phrasebook import Row
+from modeling_styled2t.phrasebook_kinds import find_kind
 from modeling_styled2t.pipeline_jobs import jobs_for
 from modeling_styled2t.pipeline_options import Options
-from modeling_styled2t.processing_styled2t import StyleD2TProcessor
+from modeling_styled2t.processing_styled2t import StyleD2TProcessor, own_phrasebook_file
+from modeling_styled2t.text_pairs import title_of
 from tonewright_io.descriptions.mining import mine_facts
 
 from ..loading import load
@@ -40,6 +44,15 @@ class Shop:
     style: str
     learned: list[Description]
     held_out: list[Sample]
+
+    def phrasebook(self, processor: StyleD2TProcessor) -> list[Row]:
+        products, book = [d.sample.pairs for d in self.learned], processor.phrasebook
+        tagged = processor.tagger(products, book) if processor.tagger else repeat(None)
+        kinds = (
+            find_kind(pairs, title_of(pairs), tags, book).entry
+            for pairs, tags in zip(products, tagged, strict=False)
+        )
+        return own_phrasebook(self.learned, [kind.wording if kind else "" for kind in kinds], book)
 
     def training_texts(self, processor: StyleD2TProcessor, seed: int) -> list[Triplet]:
         """Mostly the shop's frames around briefs such as the pipeline makes; else its own excerpts.
@@ -106,6 +119,17 @@ def shortfalls(shop: Shop, steps: int) -> Iterator[str]:
         )
 
 
+def about_phrasebook(rows: Sequence[Row], path: Path) -> Iterator[str]:
+    phrases = sum(len(row.phrase.split(" / ")) for row in rows if row.phrase and row.match)
+    yield f"\n{path} holds {phrases} of the shop's own phrases. Read it, and edit it as you like."
+    if unused := [row.phrase for row in rows if not row.match]:
+        yield (
+            "These are in many descriptions but not all, so no product gets them. To use one, "
+            "put * or your product types in its match cell:"
+        )
+        yield from (f"  {sentence}" for sentence in unused)
+
+
 def review(shops: Sequence[Shop], folder: str) -> Iterator[str]:
     """Lines that set held-out products' own texts beside the saved model's."""
     steps = json.loads((Path(folder) / "training_log.json").read_text("utf-8"))["steps"]
@@ -116,4 +140,6 @@ def review(shops: Sequence[Shop], folder: str) -> Iterator[str]:
             yield f"\nNot trained on: {sample.pairs[0][1]}"
             yield from _side_by_side("The shop's text", f"The voice {shop.style}")
             yield from _side_by_side(sample.text, pipe(facts, style=shop.style)["text"])
+        path = Path(folder) / own_phrasebook_file(shop.style)
+        yield from about_phrasebook(pipe.processor.own_phrasebooks[shop.style], path)
         yield from shortfalls(shop, steps)
