@@ -16,7 +16,7 @@ JOBS = corpus.JOBS | restaurants.JOBS | chinese.JOBS | ablations.JOBS | headline
 _SHARED = {
     "corpus/ours-stronger": "corpus/ours",
     "corpus/ours-unguarded": "corpus/ours",
-    "chinese/ours-guarded": "chinese/ours",
+    "chinese/grounded-guarded": "chinese/grounded",
     "chinese/pretrained-guarded": "chinese/pretrained",
     "personage/long-inputs": "personage/ours",
 } | {n: "headlines/ours" for n in JOBS if n.startswith("gamma/")}

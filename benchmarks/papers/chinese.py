@@ -3,7 +3,7 @@
 import random
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from transformers import (
 )
 
 from datasets_scripts.product_copy.samples import Sample, read_samples
+from datasets_scripts.product_copy.triplets import Triplet
 from datasets_scripts.styled2t_dataset import load_triplets
 from modeling_styled2t.text_pairs import Pair
 from tonewright_io.tables import read_table
@@ -27,6 +28,7 @@ from .workspace import SEED, Job, Result, Workspace
 
 _BERT = "google-bert/bert-base-chinese"
 _IN_CHINESE = {"mbart": {"src_lang": "zh_CN"}, "m2m_100": {"src_lang": "zh"}}
+_LONGEST = 110  # characters of a text that is learned whole, or tested on
 _READ = 30  # texts that are kept with the result
 _ENCODER_LAYERS, _DECODER_LAYERS = (0, 1, 2), (0, 1, 2)
 _ATTENTION = {
@@ -49,6 +51,8 @@ _OPINIONS = {
     "价格": "实惠 便宜 性价比高",
     "厚度": "厚实 很薄",
 }
+_CHECKABLE = "材质 颜色 图案 版型 裙长 裤长 衣长 衣领型 裙领型 衣袖长 裙袖长".split()
+_CLAUSE = re.compile(r"[^，,。！!；;]+[，,。！!；;]?")
 _STRAY_SPACE = re.compile(r"[^\x00-\x7f] | [^\x00-\x7f]|##")
 
 
@@ -120,9 +124,38 @@ def _reviews(space: Workspace, formal: list[Sample]) -> Iterator[dict[str, Any]]
             yield {"pairs": pairs, "text": text, "style": "informal"}
 
 
-def _run(pretrained: bool, guard: bool, space: Workspace) -> Result:
-    samples = read_samples(space.data / "advertisegen" / "train.jsonl")
-    formal = [s for s in samples if "<UNK>" not in s.text and len(s.text) <= 110]
+def _grounded(text: str, pairs: Sequence[Pair], values: re.Pattern[str]) -> str:
+    """The clauses that state a new pair, each with the next, which says what it is good for.
+
+    A clause that holds one of the `values` of other products is left out.
+    """
+    left, kept, follows = {value for _, value in pairs}, list[str](), False
+    given = " ".join(left)
+    for clause in _CLAUSE.findall(text):
+        is_true = all(value in given for value in values.findall(clause))
+        stated = {value for value in left if is_true and value in clause}
+        if stated or (follows and is_true):
+            kept.append(clause)
+        left, follows = left - stated, bool(stated)
+    return "".join(kept).rstrip("，,；;、。！!") + "。" * bool(kept)
+
+
+def _grounded_rows(train: Sequence[Triplet]) -> Iterator[dict[str, Any]]:
+    facts = Counter(value for row in train for name, value in row.data if name in _CHECKABLE)
+    known = sorted((v for v, count in facts.items() if count >= 5 and v[1:]), key=len, reverse=True)
+    values = re.compile("|".join(map(re.escape, known)) or "$^")
+    for row in train:
+        text = _grounded(row.target, row.data, values)
+        if pairs := [pair for pair in row.data if pair[1] in text]:
+            yield {"pairs": pairs, "text": text, "style": row.style, "split": "train"}
+
+
+def _run(system: str, guard: bool, space: Workspace) -> Result:
+    """`ours` learns whole texts. `grounded` and `pretrained` learn only their true clauses."""
+    pretrained = system == "pretrained"
+    read = read_samples(space.data / "advertisegen" / "train.jsonl")
+    samples = [sample for sample in read if "<UNK>" not in sample.text]
+    formal = [sample for sample in samples if len(sample.text) <= _LONGEST]
     rows = [{"pairs": s.pairs, "text": s.text.replace(" ", ""), "style": "formal"} for s in formal]
     data = space.write_rows(
         "chinese-data", [*space.few(rows, 60), *space.few(list(_reviews(space, formal)), 60)]
@@ -134,12 +167,21 @@ def _run(pretrained: bool, guard: bool, space: Workspace) -> Result:
         "pseudo_every": 200,
     }
     settings |= {"lora_rank": 64, "learning_rate": 1e-3, "steps": 1500}
+    splits, name = load_triplets([data]), "chinese"
+    if system != "ours":
+        held = {frozenset(row.data) for row in splits["test"]}
+        longer = [
+            Triplet("", s.pairs, "", s.text.replace(" ", ""), "formal", [])
+            for s in space.few(samples, 60)
+            if len(s.text) > _LONGEST and frozenset(s.pairs) not in held
+        ]
+        data = space.write_rows("chinese-grounded-data", _grounded_rows(splits["train"] + longer))
+        name, settings["steps"] = "chinese-grounded", 2000
     start = space.chinese if pretrained else _chinese_bart(space)
-    name = f"chinese-{Path(start).name}" if pretrained else "chinese"
     if pretrained:
+        name = f"chinese-{Path(start).name}"
         settings["tokenizer"] = _IN_CHINESE.get(AutoConfig.from_pretrained(start).model_type, {})
     pipe, budget = space.train("styled2t", name, data=[data], start=start, **settings)
-    splits = load_triplets([data])
     test = splits["test"]
     if guard:  # the details would state the rest, so only the paragraph is scored
         write = partial(guarded, pipe, test, "paragraph", layout="listing")
@@ -158,7 +200,7 @@ def _run(pretrained: bool, guard: bool, space: Workspace) -> Result:
 
 
 JOBS: dict[str, Job] = {
-    f"chinese/{name}{'-guarded' * guard}": partial(_run, name == "pretrained", guard)
-    for name in ("ours", "pretrained")
-    for guard in (False, True)
+    f"chinese/{name}{'-guarded' * guard}": partial(_run, name, guard)
+    for name in ("ours", "grounded", "pretrained")
+    for guard in (False, True)[: 1 if name == "ours" else 2]
 }
