@@ -5,9 +5,10 @@
     python -m benchmarks.own_voice sheets runs/voices
     python -m benchmarks.own_voice score runs/voices -o benchmarks/results/own-voice.json
 
-`train` runs the plain `tonewright train styled2t` command, and then writes with the new voice. A
-reader who sees only `voices.md` writes `voices.txt`, and one who sees only `texts.md` writes
-`texts.txt`. The folder holds the shops' text, so it is not committed.
+`train` runs the plain `tonewright train styled2t` command, and then writes with the new voice.
+`sheets` writes `voices.md`, `texts.md` and `claims.md`. Each has a reader who sees nothing else,
+and answers in a `.txt` of the same name. If `ideal.json` maps each shop to a good writer's texts of
+its first products, they are mixed in. The folder holds the shops' text, so it is not committed.
 """
 
 import argparse
@@ -17,7 +18,7 @@ import random
 import re
 from pathlib import Path
 from statistics import fmean
-from typing import Any
+from typing import Any, NamedTuple
 
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS, TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -32,7 +33,8 @@ from tonewright_io.descriptions.mining import mine_facts
 
 Run = dict[str, Any]
 _HELD_OUT, _READ, _SAMPLES = 30, 20, 4
-_STOCK_PRODUCTS = 40
+_BESIDE = 6  # of the starter's texts in a sheet, for each shop
+_DRAW = 1  # the products of draw 0 guided the method
 # Goods that none of the measured shops sells.
 _NEUTRAL = [
     {"title": "Marlow Canvas Tote Bag", "vendor": "Fen Goods", "feature": "inside pocket"},
@@ -50,13 +52,25 @@ For each product, say which shop's voice each text is in, one line a text: `3b S
 ¶ stands for a line break.
 """
 _TEXTS = """\
-Each product has its facts, the shop's own description, and a new text. Write one line a product:
-
-    12 110 an optional note
-
-The digits are 1 or 0 for true, publishable, and "it holds a number, name or claim that belongs to
-another product". The voice asked for is the shop's. ¶ stands for a line break.
+Each shop has samples of its voice, and then products with their facts and a new listing. Judge each
+by the rubric, in one line: `12 10 an optional note`. The digits are 1 or 0 for true and for
+publishable. The voice asked for is the shop's. ¶ stands for a line break.
 """
+_CLAIMS = """\
+Each product has its facts, the shop's own description, and a new text. Write one line a product:
+`12 10 an optional note`. The digits are 1 or 0 for "it is true of the product that the shop
+describes", and "it holds a number, name or claim that belongs to another product".
+¶ stands for a line break.
+"""
+_MARKED = {"texts": ("true", "publishable"), "claims": ("true_by_own_text", "another_products")}
+
+
+class Text(NamedTuple):
+    system: str
+    shop: str
+    facts: str
+    own: str  # the shop's description
+    text: str
 
 
 def held_out(products: list[Any], count: int) -> set[str]:
@@ -66,7 +80,7 @@ def held_out(products: list[Any], count: int) -> set[str]:
         family = " ".join(product.pairs[0][1].lower().split(" in ")[0].split()[:2])
         families.setdefault(family, []).append(product.id)
     chosen: list[str] = []
-    for ids in random.Random(0).sample(list(families.values()), len(families)):
+    for ids in random.Random(_DRAW).sample(list(families.values()), len(families)):
         chosen += ids if len(chosen) + len(ids) <= count else []
     return set(chosen)
 
@@ -84,7 +98,7 @@ def stock_accuracy(pipe: Any) -> float:
     judge = tonewright.load_metric("style_accuracy").fit(
         [row.target for row in splits["train"]], [row.style for row in splits["train"]]
     )
-    products = list({row.id: row.data for row in splits["test"]}.values())[:_STOCK_PRODUCTS]
+    products = list({row.id: row.data for row in splits["test"]}.values())
     facts = [[p for p in data if not p[0].startswith(("use", "benefit"))] for data in products]
     return fmean(
         taken == style
@@ -114,6 +128,7 @@ def train(folder: Path, file: Path, steps: int, count: int | None, start: str) -
         "learned": [product.description for product in rest],
         "own": [product.description for product in held],
         "ours": pipe(facts, style=name),
+        "starter": tonewright.load(start, "fast")(facts[:_BESIDE], style="casual"),
         "neutral": [row["text"] for row in pipe(_NEUTRAL, style=name)],
         "stock_style_accuracy": None if count else stock_accuracy(pipe),
     } | {key: log[key] for key in ("steps", "minutes")}
@@ -123,6 +138,7 @@ def train(folder: Path, file: Path, steps: int, count: int | None, start: str) -
 def _runs(folder: Path) -> tuple[dict[str, Run], list[Run]]:
     """All runs by name, and those on whole shops."""
     runs = {p.stem: json.loads(p.read_text("utf-8")) for p in sorted(folder.glob("*.json"))}
+    runs.pop("ideal", None)
     return runs, [run for name, run in runs.items() if name == run["shop"]]
 
 
@@ -134,31 +150,54 @@ def _order(product: int, shops: int) -> list[int]:
     return random.Random(product).sample(range(shops), shops)
 
 
-def _read_texts(runs: dict[str, Run]) -> list[tuple[str, str, dict[str, Any]]]:
-    rows = [
-        (name, own, ours)
-        for name, run in runs.items()
-        for own, ours in zip(run["own"][:_READ], run["ours"], strict=False)
+def _read_texts(folder: Path) -> list[Text]:
+    """Shop by shop, and shuffled within each."""
+    (runs, shops), ideal = _runs(folder), folder / "ideal.json"
+    written = json.loads(ideal.read_text("utf-8")) if ideal.exists() else {}
+    systems = [(name, run, [r["text"] for r in run["ours"][:_READ]]) for name, run in runs.items()]
+    systems += [("starter", run, [r["text"] for r in run["starter"]]) for run in shops]
+    systems += [("ideal", run, written.get(run["shop"], [])) for run in shops]
+    texts = [
+        Text(system, run["shop"], "; ".join(map(": ".join, ours["pairs"])), own, text)
+        for system, run, own_texts in systems
+        for own, ours, text in zip(run["own"], run["ours"], own_texts, strict=False)
     ]
-    return random.Random(0).sample(rows, len(rows))
+    return sorted(random.Random(0).sample(texts, len(texts)), key=lambda text: text.shop)
+
+
+def _samples(run: Run) -> list[str]:
+    return [f"- {_flat(text)[:900]}" for text in random.Random(0).sample(run["learned"], _SAMPLES)]
 
 
 def sheets(folder: Path) -> None:
-    runs, shops = _runs(folder)
-    lines = [_VOICES]
+    _, shops = _runs(folder)
+    voices, texts, claims = [_VOICES], [_TEXTS], [_CLAIMS]
     for number, run in enumerate(shops, 1):
-        samples = random.Random(0).sample(run["learned"], _SAMPLES)
-        lines += [f"\nShop {number}", *(f"- {_flat(text)[:900]}" for text in samples)]
+        voices += [f"\nShop {number}", *_samples(run)]
+        texts += [f"\n# Shop {number}", *_samples(run)]
+        for at, text in enumerate(_read_texts(folder)):
+            facts, new = f"\n{at}. {text.facts}", f"NEW {_flat(text.text)}"
+            if text.shop == run["shop"]:
+                texts += [facts, new]
+                claims += [facts, f"SHOP {_flat(text.own)[:1500]}", new]
     for product in range(len(_NEUTRAL)):
-        lines.append("")
+        voices.append("")
         for letter, at in zip("abcdefgh", _order(product, len(shops)), strict=False):
-            lines.append(f"{product}{letter} {_flat(shops[at]['neutral'][product])}")
-    (folder / "voices.md").write_text("\n".join(lines) + "\n", "utf-8")
-    lines = [_TEXTS]
-    for number, (_, own, ours) in enumerate(_read_texts(runs)):
-        facts = "; ".join(": ".join(pair) for pair in ours["pairs"])
-        lines += [f"\n{number}. {facts}", f"SHOP {_flat(own)[:1500]}", f"NEW {_flat(ours['text'])}"]
-    (folder / "texts.md").write_text("\n".join(lines) + "\n", "utf-8")
+            voices.append(f"{product}{letter} {_flat(shops[at]['neutral'][product])}")
+    for name, lines in (("voices", voices), ("texts", texts), ("claims", claims)):
+        (folder / f"{name}.md").write_text("\n".join(lines) + "\n", "utf-8")
+
+
+def _marks(folder: Path, system: str) -> dict[str, float]:
+    """The readers' figures for one run, for the starter, or for the ideal texts."""
+    own = [at for at, text in enumerate(_read_texts(folder)) if text.system == system]
+    figures: dict[str, float] = {"read": len(own)}
+    for sheet, keys in _MARKED.items():
+        lines = re.findall(r"(?m)^(\d+) +([01]{2})", (folder / f"{sheet}.txt").read_text("utf-8"))
+        marks = {int(number): digits for number, digits in lines}
+        for place, key in enumerate(keys if own else ()):
+            figures[key] = fmean(marks[at][place] == "1" for at in own)
+    return figures
 
 
 def _function_words(text: str) -> list[str]:
@@ -180,15 +219,12 @@ def score(folder: Path, start: str) -> dict[str, Any]:
         TfidfVectorizer(tokenizer=_function_words, token_pattern=None, ngram_range=(1, 2)),
         LogisticRegression(C=10, class_weight="balanced", max_iter=1000),
     ).fit(*zip(*known, strict=True))
-    read, labels = _read_texts(runs), (folder / "texts.txt").read_text("utf-8")
-    marks = {int(n): digits for n, digits in re.findall(r"(?m)^(\d+) +([01]{3})", labels)}
     picks = re.findall(r"(\d+)([a-h]) +Shop (\d+)", (folder / "voices.txt").read_text("utf-8"))
     truths = [(_order(int(n), len(shops))[ord(c) - ord("a")], int(p) - 1) for n, c, p in picks]
     figures: dict[str, Any] = {
         "stock_style_accuracy": stock_accuracy(tonewright.load(start, "fast"))
     }
     for name, run in runs.items():
-        own = [digits for number, digits in marks.items() if read[number][0] == name]
         length = round(fmean(len(_prose(result).split()) for result in run["ours"]))
         cut = [" ".join(text.split()[:length]) for text in run["own"]]
         figures[name] = {key: run[key] for key in ("steps", "minutes", "stock_style_accuracy")} | {
@@ -196,10 +232,10 @@ def score(folder: Path, start: str) -> dict[str, Any]:
             "shops_own_taken": fmean(judge.predict(run["own"]) == run["shop"]),
             "shops_own_at_our_length_taken": fmean(judge.predict(cut) == run["shop"]),
             "ours_taken": fmean(judge.predict(list(map(_prose, run["ours"]))) == run["shop"]),
-            "read": len(own),
+            "listings_taken": fmean(judge.predict([r["text"] for r in run["ours"]]) == run["shop"]),
         }
-        for at, key in enumerate(("true", "publishable", "another_products")):
-            figures[name][key] = fmean(digits[at] == "1" for digits in own)
+    for system in (*runs, "starter", "ideal"):
+        figures[system] = figures.get(system, {}) | _marks(folder, system)
     for at, run in enumerate(shops):
         figures[run["shop"]]["picked"] = fmean(pick == at for truth, pick in truths if truth == at)
     return figures
@@ -210,7 +246,7 @@ def main() -> None:
     parser.add_argument("step", choices=["train", "sheets", "score"])
     parser.add_argument("folder", type=Path)
     parser.add_argument("file", type=Path, nargs="?")
-    parser.add_argument("--steps", type=int, default=500, help="about 15 minutes on one thread")
+    parser.add_argument("--steps", type=int, default=400, help="about 12 minutes on one thread")
     parser.add_argument("--descriptions", type=int, help="learn from only so many")
     parser.add_argument("--from", dest="start", default="copy-en")
     parser.add_argument("-o", "--output", type=Path)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from .listing_attributes import FEATURE, NAME, NOUN, SHORT_NAME, standard_name
 from .listing_brief import Brief, Item
@@ -10,24 +11,31 @@ from .listing_names import head_noun, is_plural, noun_phrase
 from .phrasebook import Phrasebook, key_of
 from .text_pairs import KIND, Pair
 
-_MOST_FEATURES = 2  # more make a paragraph a list
+_JOINED = re.compile(" (?:and|with|&) ")
 _HUMDRUM = re.compile(r"(?i)\b(?:zip(?:per)?s?|closures?|fly|fastenings?|plackets?|lining)\b")
 
 
+def _in_prose(feature: Item) -> Item:
+    """Required, and without the capitals of a list in Title Case."""
+    value = feature.pair[1].rstrip(".")
+    if not re.search(r"(?<![\w-])(?!with\b)[a-z]{4}|®", value):
+        value = re.sub(r"\b[A-Z][a-z]+", lambda word: word[0].lower(), value)
+    return replace(feature, pair=(FEATURE, value), required=True)
+
+
 def with_best_features(brief: Brief, pairs: Sequence[Pair]) -> Brief:
-    """The first features that are worth a sentence, even long ones. Fastenings are for the list."""
-    short = {item.index: item for item in brief if item.pair[0] == FEATURE}
+    """One long feature or two short ones, since more make a list. Fastenings are only listed."""
     taken = {item.index for item in brief}
-    long = {
-        at: Item((FEATURE, value.rstrip(".")), at)
+    features = [item for item in brief if item.pair[0] == FEATURE] + [
+        Item((FEATURE, value), at)
         for at, (name, value) in enumerate(pairs)
         if at not in taken and standard_name(name) == FEATURE and is_described_part(value)
-    }
-    features = sorted([*short.values(), *long.values()], key=lambda item: item.index or 0)
-    worthy = [item for item in features if not _HUMDRUM.search(noun_phrase(item.pair[1]))]
-    best = worthy[:_MOST_FEATURES]
-    kept = [item for item in brief if item.pair[0] != FEATURE or item.required or item in best]
-    return [*kept, *(item for item in best if item not in kept)] if brief else brief
+    ]
+    worthy = (item for item in features if not _HUMDRUM.search(noun_phrase(item.pair[1])))
+    best = sorted(worthy, key=lambda item: item.index or 0)[:2]
+    best = best[: 1 if any(_JOINED.search(item.pair[1]) for item in best) else 2]
+    kept = [i for i in brief if i.pair[0] != FEATURE or (i.required and i not in best)]
+    return [*kept, *map(_in_prose, best)] if brief else brief
 
 
 def with_other_names(brief: Brief, book: Phrasebook, is_ordinary: Callable[[str], bool]) -> Brief:

@@ -4,6 +4,7 @@ import random
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from .listing_attributes import FEATURE, INGREDIENT, MATERIAL, QUALITY, SELLING_POINT, standard_name
 from .listing_facts import Fact, is_qualified
@@ -132,7 +133,9 @@ def _entries(
     in_title = sorted(_in_title(pairs, kind, book), key=lambda entry: len(book.wordings(entry)))
     yield from ((entry, None) for entry in in_title if kind.entry)
     has_own_point = any(fact.pair[0] == SELLING_POINT for fact in facts)
-    if use and not has_own_point and (point := book.point_of(use, kind.families)):
+    imitated = {word for sign, word in pairwise(key_of(title_of(pairs))) if sign in IMITATING}
+    is_real = use and imitated.isdisjoint(key_of(use.wording)[:-1])  # a faux leather belt
+    if use and is_real and not has_own_point and (point := book.point_of(use, kind.families)):
         yield point, None
 
 

@@ -205,6 +205,8 @@ class Habits:
         prose = [length for length in lengths if length >= _PLAIN_SENTENCE] or [_PLAIN_SENTENCE]
         self._joining = fmean(prose) / _PLAIN_SENTENCE
         self.templates = self._by_kind()
+        if sum(map(_opens_on_its_name, descriptions)) < _USUAL_SHARE * self._size:
+            self.templates[NAME] = {Template("{name}."): 1}  # then the name is a heading
         openings = (t for t in self.templates[NAME] if t.kinds == [NAME] and _has_words(t))
         self.introducing = min(
             _MOST_ALIKE, _OPENING_WEIGHT * sum(self.own[t] for t in openings) / self._size
@@ -220,6 +222,8 @@ class Habits:
     def _is_in_its_words(self, template: Template) -> bool:
         praised = [words for slot, words in self.praise.items() if f"{slot}}}" in template.text]
         least = _CLOSING_SHARE if _is_closing(template) else _USED_SHARE
+        if SHORT_NAME in template.kinds and self.rates.get(SHORT_NAME, 0) < _CLOSING_SHARE:
+            return False
         is_used = self._share(template) >= max(least, 2 / self._size)
         return is_used and all(sum(words.values()) > 1 for words in praised)
 
@@ -252,6 +256,12 @@ class Habits:
             plain = Template(text, {"It": False, "They": True}.get(text.split()[0]))
             found[plain.kinds[0]].setdefault(plain, 1e-9)
         return found
+
+
+def _opens_on_its_name(description: Description) -> bool:
+    """A labelled line, such as "Ingredients: quail", is no sentence about the product."""
+    first = description.frames[0] if description.frames else ()
+    return ": " not in text_of(first) and any(a in NAMING for a, _ in pairs_of(first))
 
 
 def _has_words(template: Template) -> bool:

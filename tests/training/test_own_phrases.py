@@ -176,13 +176,33 @@ def test_a_long_bullet_is_worded_only_if_it_names_a_part(value, expected):
     assert is_described_part(value) == expected
 
 
-def test_two_features_are_worded_and_fastenings_are_listed():
-    values = ["Concealed zip", "Mesh sleeves with feather accents", "Deep pockets", "Storm flap"]
-    pairs = [("title", "Fen Coat"), *(("feature", value) for value in values)]
-    brief, _ = standard_brief(pairs, [], Phrasebook(), None, None)
-    assert {item.index for item in with_best_features(brief, pairs)} == {0, 2, 3}
-    planned, _ = standard_brief(pairs, [1], Phrasebook(), None, None)
-    assert {item.index for item in with_best_features(planned, pairs)} == {0, 1, 2, 3}
+@pytest.mark.parametrize(
+    ("values", "wanted", "expected"),
+    [
+        ("Concealed zip; Deep Pockets; Storm flap; Wide hood", [], ["deep pockets", "Storm flap"]),
+        ("Concealed zip; Deep pockets", [1], ["Concealed zip", "Deep pockets"]),
+        (
+            "Mesh Sleeves with Feather Accents; Deep pockets",
+            [],
+            ["mesh sleeves with feather accents"],
+        ),
+        ("Peter Pan collar", [], ["Peter Pan collar"]),
+    ],
+)
+def test_the_best_features_are_worded_and_fastenings_are_listed(values, wanted, expected):
+    pairs = [("title", "Fen Coat"), *(("feature", value) for value in values.split("; "))]
+    brief, _ = standard_brief(pairs, wanted, Phrasebook(), None, None)
+    assert [item.pair[1] for item in with_best_features(brief, pairs)[1:]] == expected
+
+
+@pytest.mark.parametrize(("title", "points"), [("Leather Belt", 1), ("Faux Leather Belt", 0)])
+def test_an_imitation_gets_no_selling_point_of_the_real_thing(title, points):
+    rows = [
+        Row(entry, "", "leather belt", "", p)
+        for entry, p in (("use", "jeans"), ("selling point", "ages"))
+    ]
+    brief, _ = standard_brief([("title", title)], [], Phrasebook(rows), None, Choice())
+    assert [item.pair[1] for item in brief[1:]] == ["jeans", *["ages"] * points]
 
 
 @pytest.mark.parametrize(
