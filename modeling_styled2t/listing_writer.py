@@ -63,6 +63,7 @@ class Job:
     english: bool = True
     plural: bool | None = None  # whether the product is a "they"; None if that is not known
     standing: Mapping[str, str] = field(default_factory=dict)  # sentences, with their sources
+    as_label: Callable[[str], str] = str
 
 
 @dataclass(frozen=True)
@@ -77,6 +78,7 @@ class Listing:
     def details(self, job: Job) -> list[Pair]:
         pairs = [pair for at in self.listed for pair in self._listed(job, at)]
         facts = details_of(pairs, job.keep_order, job.english)
+        facts = [(job.as_label(label), value) for label, value in facts]
         return [*facts, *(("", sentence) for sentence in self.standing)]
 
     def _listed(self, job: Job, at: int) -> list[Pair]:

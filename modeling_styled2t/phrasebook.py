@@ -20,8 +20,8 @@ COLUMNS = ("entry", "family", "match", "subject", "phrase")
 BENEFITS = ("benefit", "material", "feature", "ingredient")
 BUILT_IN = "built-in"
 OF_A_KIND = ("use", "selling point")
-STANDING, EVERY_TYPE = "standing", "*"
-_ENTRIES = (*OF_A_KIND, *BENEFITS, STANDING, "unusual", "ban", "term")
+STANDING, CAPITALS, EVERY_TYPE = "standing", "capitals", "*"
+_ENTRIES = (*OF_A_KIND, *BENEFITS, STANDING, CAPITALS, "unusual", "ban", "term")
 _MARKED = re.compile(r"^(?:\[([^\]]*)\] ?)?(.*)")
 
 Key = tuple[str, ...]
@@ -136,6 +136,7 @@ class Phrasebook:
         self._standing: list[tuple[Row, str]] = []  # each with its source
         self._banned: list[Key] = []
         self._terms: dict[str, str] = {}
+        self._in_capitals: set[Key] = set()
         self._add(rows, BUILT_IN)
 
     def _add(self, rows: Iterable[Row], source: str) -> None:
@@ -149,6 +150,9 @@ class Phrasebook:
                 continue
             if row.entry == STANDING:
                 self._standing.append((row, source))
+                continue
+            if row.entry == CAPITALS:
+                self._in_capitals |= set(map(_key, keys))
                 continue
             if row.entry == "term":
                 self._terms |= {key.lower(): row.phrase for key in keys}
@@ -207,6 +211,12 @@ class Phrasebook:
         for word, term in self._terms.items():
             text = re.sub(rf"(?i)\b{re.escape(word)}\b", term.replace("\\", r"\\"), text)
         return text
+
+    def as_label(self, label: str) -> str:
+        """A detail's label, in capitals if the shop sets it so."""
+        return (
+            label if self._in_capitals.isdisjoint([(EVERY_TYPE,), key_of(label)]) else label.upper()
+        )
 
     def _is_banned(self, phrase: str) -> bool:
         spaced = f" {' '.join(key_of(phrase))} "

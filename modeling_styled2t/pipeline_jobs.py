@@ -133,6 +133,7 @@ def jobs_for(
             english=processor.writes_english,
             plural=plural,
             standing=book.standing_text(pairs) if book and adds_phrases else {},
+            as_label=book.as_label if book else str,
         )
 
     products = list(map(_facts, records))

@@ -10,7 +10,16 @@ from collections.abc import Iterator, Sequence
 
 from modeling_styled2t.listing_attributes import SELLING_POINT
 from modeling_styled2t.listing_names import head_noun, is_plural
-from modeling_styled2t.phrasebook import EVERY_TYPE, STANDING, Key, Phrasebook, Row, key_of, type_of
+from modeling_styled2t.phrasebook import (
+    CAPITALS,
+    EVERY_TYPE,
+    STANDING,
+    Key,
+    Phrasebook,
+    Row,
+    key_of,
+    type_of,
+)
 from modeling_styled2t.text_pairs import USE, benefit_subject, is_maker, title_of
 from tonewright_io.descriptions.mining import stated_fact
 
@@ -33,6 +42,7 @@ _SHORTEST_PHRASE = 2  # words
 _PARTICULAR = re.compile(r"\d|[A-Z]| / |^(?:our|that|this) ")
 _OF_A_PHOTO = re.compile(r"(?i)\b(?:wearing|wears|model|pictured|shown|also available)\b|\d ?['’]")
 _OF_ONE_ITEM = re.compile(r"(?i)\bthis (?:item|piece|product)\b|^however\b")
+_LABELLED = re.compile(r"(?m)^([^\W\d][\w &]{2,30}): ?\S")
 _FORMULA = re.compile(r"[=+@-]")  # as a spreadsheet would take it
 
 
@@ -128,6 +138,13 @@ def _unwanted(
         yield Row(SELLING_POINT, "", "; ".join(broad), "", "")
 
 
+def _capitals(descriptions: Sequence[Description]) -> Iterator[Row]:
+    """For a shop that has many labelled lines, most of them like "WEIGHT: 3 grams"."""
+    labels = [label for d in descriptions for label in _LABELLED.findall(d.sample.text)]
+    if sum(map(str.isupper, labels)) > max(len(labels), len(descriptions)) / 2:
+        yield Row(CAPITALS, "", EVERY_TYPE, "", "")
+
+
 def own_phrasebook(
     descriptions: Sequence[Description], kinds: Sequence[str], book: Phrasebook
 ) -> list[Row]:
@@ -140,4 +157,5 @@ def own_phrasebook(
         *_occasions(descriptions, kinds),
         *_phrases(descriptions),
         *_standing(descriptions),
+        *_capitals(descriptions),
     ]

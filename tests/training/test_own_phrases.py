@@ -15,6 +15,7 @@ from modeling_styled2t.listing_own_voice import with_best_features, with_other_n
 from modeling_styled2t.phrasebook import Phrasebook, Row, read_rows, write_rows
 from modeling_styled2t.phrasebook_matching import Choice
 from modeling_styled2t.text_occasions import is_occasion
+from tonewright_io.descriptions.refresh import refresh
 
 GUARANTEE = "We give a money back guarantee."
 NAMES = "Fen Beck Tarn Holm Moor Gill Carr Fell Dale Howe".split()
@@ -90,6 +91,17 @@ def test_a_terse_shop_gets_no_selling_point_of_a_broad_kind():
 def test_standing_text_is_lent_only_where_every_product_has_it(having, types, match):
     texts = [GUARANTEE] * having + ["A ring."] * (10 - having)
     assert rows_of(texts, types=types) == [Row("standing", "", match, "", GUARANTEE)]
+
+
+@pytest.mark.parametrize(("shouting", "expected"), [(3, "TOTAL WEIGHT"), (1, "Total weight")])
+def test_labels_are_in_capitals_where_most_of_the_shop_s_are(shouting, expected):
+    texts = ["WEIGHT: 3 g\nSIZE: M\nItem: 7"] * shouting + ["Weight: 3 g"] * (4 - shouting)
+    assert Phrasebook(rows_of(texts)).as_label("Total weight") == expected
+
+
+def test_a_label_in_capitals_is_not_added_again():
+    pairs, details = [("title", "Fen Ring"), ("weight", "3 g")], [("WEIGHT", "3 g")]
+    assert refresh("", pairs, "Fen Ring.", details).text == "Fen Ring.\n\nWEIGHT: 3 g"
 
 
 def test_a_sentence_with_no_match_is_kept_in_the_file_and_not_used(tmp_path):

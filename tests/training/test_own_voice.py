@@ -318,6 +318,9 @@ def test_a_voice_s_phrasebook_is_a_file_that_the_user_edits(voiced, tmp_path):
     result = pipe(product, style="ours")
     assert result["details"][-1] == ["", "We mend every seam for a year."]
     assert result["added"][-1]["source"] == "ours"
+    loud = [{"entry": "capitals", "match": "batch"}]
+    listed = pipe(product | {"batch": "A", "lot": "B"}, style="ours", phrasebook=loud)["details"]
+    assert [line for line in listed if line[1] in "AB"] == [["BATCH", "A"], ["Lot", "B"]]
     assert "mend" not in pipe(product, style="plain")["text"]
     assert "mend" not in pipe(product, style="ours", phrasebook=False)["text"]
     assert "mend" not in pipe(product, style="ours", max_chars=30)["text"]

@@ -135,8 +135,8 @@ def _keep(
     # Judged on the text as the next run will find it, so that the next run adds nothing.
     details = lacking_details(parse_description(_joined([opening, old], as_html)).blocks, pairs)
     if not description.blocks:  # the model's own list, in its order, and whatever it left in doubt
-        labels = {label or value for label, value in listed}
-        details = [*listed, *(d for d in details if (d[0] or d[1]) not in labels)]
+        labels = {label.lower() or value for label, value in listed}
+        details = [*listed, *(d for d in details if (d[0].lower() or d[1]) not in labels)]
     if not paragraph and not details:
         return Refreshed(old, description.text, changed=False)
     ours, our_text = listing_cell("", details, as_html), listing_text("", details)
