@@ -167,52 +167,51 @@ class Habits:
     def __init__(self, descriptions: Sequence[Description]) -> None:
         self.own = own_templates(descriptions)
         self._size, self._used, self._using = len(descriptions), Counter[Gram](), Counter[Gram]()
-        places = defaultdict(list)
         for description in descriptions:
             grams = [
                 gram for sentence in _with_name_slots(description) for gram in _grams(sentence)
             ]
             self._used.update(grams)
             self._using.update(set(grams))
-            stated = [
-                (kind_of(a), at) for at, f in enumerate(description.frames) for a, _ in pairs_of(f)
-            ]
-            for kind, at in dict(reversed(stated)).items():
-                places[kind].append(at)
-        self.places = {kind: fmean(own) for kind, own in places.items()}
-        self.rates = {kind: len(own) / self._size for kind, own in places.items()}
-        ends = [
-            (kind_of(a), text_of(f)[-1])
-            for d in descriptions
-            for f in d.frames
-            for a, _ in pairs_of(f)
-        ]
-        self.exclaiming = {k: fmean(end == "!" for own, end in ends if own == k) for k in places}
-        self.praise = {
-            "praise": {
-                word: sum(self._used[before, word] for before in DETERMINERS)
-                for word in sorted(PRAISING_A_THING - _FAINT)
-            },
-            "apt": {word: self._used[word, "for"] for word in sorted(PRAISING_A_USE)},
-        }
-        praised = sum(
-            self._used[word, name] for word in PRAISING_A_THING for name in ("<name>", "<noun>")
-        )
-        self.praising = praised / self._size
+        self._count_content(descriptions)
+        self._count_praise()
         usual = (t.kinds for t, count in self.own.items() if count >= _USUAL_SHARE * self._size)
         self.set_apart = {kinds[0] for kinds in usual if not kinds[1:]} - set(NAMING)
-        lengths = [len(text_of(frame).split()) for d in descriptions for frame in d.frames]
-        prose = [length for length in lengths if length >= _PLAIN_SENTENCE] or [_PLAIN_SENTENCE]
-        self._joining = fmean(prose) / _PLAIN_SENTENCE
+        self._joining = _prose_length(descriptions) / _PLAIN_SENTENCE
         self.templates = self._by_kind()
         if sum(map(_opens_on_its_name, descriptions)) < _USUAL_SHARE * self._size:
             self.templates[NAME] = {Template("{name}."): 1}  # then the name is a heading
-        openings = (t for t in self.templates[NAME] if t.kinds == [NAME] and _has_words(t))
-        self.introducing = min(
-            _MOST_ALIKE, _OPENING_WEIGHT * sum(self.own[t] for t in openings) / self._size
+        openings = sum(
+            self.own[t] for t in self.templates[NAME] if not t.kinds[1:] and _has_words(t)
         )
+        self.introducing = min(_MOST_ALIKE, _OPENING_WEIGHT * openings / self._size)
         closings = self.templates.get(CLOSING, {})
         self.rates[CLOSING] = max((self._share(template) for template in closings), default=0)
+
+    def _count_content(self, descriptions: Sequence[Description]) -> None:
+        places, marks = defaultdict(list), defaultdict(list)
+        for description in descriptions:
+            firsts: dict[str, int] = {}
+            for at, frame in enumerate(description.frames):
+                for attribute, _ in pairs_of(frame):
+                    firsts.setdefault(kind_of(attribute), at)
+                    marks[kind_of(attribute)].append(text_of(frame).endswith("!"))
+            for kind, at in firsts.items():
+                places[kind].append(at)
+        self.places = {kind: fmean(own) for kind, own in places.items()}
+        self.rates = {kind: len(own) / self._size for kind, own in places.items()}
+        self.exclaiming = {kind: fmean(own) for kind, own in marks.items()}
+
+    def _count_praise(self) -> None:
+        used, names = self._used, ("<name>", "<noun>")
+        self.praise = {
+            "praise": {
+                word: sum(used[before, word] for before in DETERMINERS)
+                for word in sorted(PRAISING_A_THING - _FAINT)
+            },
+            "apt": {word: used[word, "for"] for word in sorted(PRAISING_A_USE)},
+        }
+        self.praising = sum(used[w, name] for w in PRAISING_A_THING for name in names) / self._size
 
     def _share(self, template: Template) -> float:
         """Of the descriptions that have its rarest word, or pair of words."""
@@ -256,6 +255,12 @@ class Habits:
             plain = Template(text, {"It": False, "They": True}.get(text.split()[0]))
             found[plain.kinds[0]].setdefault(plain, 1e-9)
         return found
+
+
+def _prose_length(descriptions: Sequence[Description]) -> float:
+    """The mean number of words in a sentence, leaving fragments out."""
+    lengths = (len(text_of(frame).split()) for d in descriptions for frame in d.frames)
+    return fmean([length for length in lengths if length >= _PLAIN_SENTENCE] or [_PLAIN_SENTENCE])
 
 
 def _opens_on_its_name(description: Description) -> bool:

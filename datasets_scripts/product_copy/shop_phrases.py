@@ -94,7 +94,8 @@ def _occasions(descriptions: Sequence[Description], kinds: Sequence[str]) -> Ite
         }
         wordings = wordings_of(occasions, usual)
         nouns = {head_noun(title_of(descriptions[at].sample.pairs)) for at in places}
-        if len(wordings) >= _FEWEST_WORDINGS if key else wordings and len(nouns) >= _FEWEST_NOUNS:
+        is_enough = len(wordings) >= _FEWEST_WORDINGS if key else len(nouns) >= _FEWEST_NOUNS
+        if wordings and is_enough:
             names = "; ".join(sorted({kinds[at] for at in places})) or EVERY_TYPE
             yield Row(USE, "", names, "", " / ".join(wordings))
         elif not key and len(places) > len(kinds) / 2:  # then our guess at an aisle is likely wrong
