@@ -86,7 +86,8 @@ _SELLING_VERBS = frozenset(
 )
 _OTHER_VERBS = frozenset(
     "keep use wash wipe apply store add wear pair made comes come has have features includes "
-    "measures weighs runs looks feels ships designed perfect great ideal suitable model".split()
+    "measures weighs runs looks feels ships designed perfect great ideal suitable model "
+    "go get enjoy choose create take make give bring try".split()
 )
 _OPINIONS = frozenset("beautiful comfy cute easy elegant fun good nice rare special unique".split())
 # A long bullet with one of these is a clause or a report, as "folds flat in a second" is.

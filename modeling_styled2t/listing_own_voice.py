@@ -8,11 +8,23 @@ from .listing_attributes import FEATURE, NAME, NOUN, SHORT_NAME, standard_name
 from .listing_brief import Brief, Item
 from .listing_facts import is_described_part
 from .listing_names import head_noun, is_plural, noun_phrase
-from .phrasebook import Phrasebook, key_of
-from .text_pairs import KIND, Pair
+from .phrasebook import Phrasebook, key_of, type_of
+from .tagging_inputs import Tags
+from .text_pairs import KIND, Pair, title_of
 
 _JOINED = re.compile(" (?:and|with|&) ")
 _HUMDRUM = re.compile(r"(?i)\b(?:zip(?:per)?s?|closures?|fly|fastenings?|plackets?|lining)\b")
+
+
+def without_guess(tags: Tags | None, pairs: Sequence[Pair], book: Phrasebook) -> Tags | None:
+    """Keeps the tagger's kind only if the title names it, or the type does and the title names no
+    other. A shop's voice states the kind outright, and a timer under Clocks is not "this clock"."""
+    if not tags or not tags.kind:
+        return tags
+    title = title_of(pairs)
+    by_type = () if key_of(head_noun(title)) in book.uses else key_of(head_noun(type_of(pairs)))
+    is_named = key_of(tags.kind.wording)[-1] in (*key_of(title), *by_type)
+    return tags if is_named else replace(tags, kind=None, aisle="")
 
 
 def _in_prose(feature: Item) -> Item:

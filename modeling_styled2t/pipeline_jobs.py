@@ -8,7 +8,7 @@ from pathlib import Path
 
 from .listing_brief import Brief, plain_brief, standard_brief
 from .listing_facts import trained_facts
-from .listing_own_voice import with_best_features, with_other_names
+from .listing_own_voice import with_best_features, with_other_names, without_guess
 from .listing_writer import Job
 from .phrasebook import Phrasebook, Row, checked_rows, key_of, read_rows
 from .phrasebook_matching import Choice
@@ -107,6 +107,7 @@ def jobs_for(
         raise ValueError(f"The style {style!r} was not trained to use a phrasebook.")
 
     def job(pairs: list[Pair], tags: Tags | None) -> Job:
+        tags = without_guess(tags, pairs, book) if is_shops and book else tags
         brief, plural = _briefed(pairs, tags, book, options, style, processor)
         brief = with_best_features(brief, pairs) if is_shops else brief
         brief = _writable(brief, pairs, options, processor)

@@ -31,8 +31,8 @@ _FEWEST_RANGES = 3  # that must share a phrase
 _FEWEST_NOUNS = 5  # among goods of no known kind, for their occasions to be the whole shop's
 _FEWEST_WORDINGS = 3  # of a kind's occasions, to be better than the built-in use
 _OCCASION_SHARE = 0.12  # of a kind's ranges, whose descriptions must have each word of an occasion
-_BROAD, _SELDOM = 40, 0.2  # narrower kinds in our phrasebook; a share of the descriptions
-_MANY_MAKERS = 5
+_BROAD, _OFTEN = 40, 0.2  # narrower kinds in our phrasebook; a share of the descriptions
+_MANY_MAKERS, _MANY_PRODUCTS = 5, 20
 # The share of a kind's ranges that must have a phrase. Unless it is an occasion, a use is a claim.
 _SHARES = {USE: 0.9, SELLING_POINT: 0.9, "benefit": 0.0}
 # Of the products: for standing text to be the whole shop's, and to be offered to the user.
@@ -130,12 +130,19 @@ def _standing(descriptions: Sequence[Description]) -> Iterator[Row]:
 def _unwanted(
     descriptions: Sequence[Description], kinds: Sequence[str], book: Phrasebook
 ) -> Iterator[Row]:
-    """The selling point of a broad kind has to suit every bag or every ring. In a shop that seldom
-    says even what goods are for, it is only padding, so a row with no phrase removes it."""
+    """The selling point of a broad kind has to suit every bag or every ring. It is only padding in
+    a shop that sells many, or seldom says what goods are for. A row with no phrase removes it.
+    """
     saying = sum(any(USE in dict(pairs_of(frame)) for frame in d.frames) for d in descriptions)
     narrower = Counter(entries[0].first[-1:] for entries in book.uses.values())
-    broad = sorted({kind for kind in kinds if kind and narrower[key_of(kind)] >= _BROAD})
-    if broad and saying < _SELDOM * len(descriptions):
+    broad = [
+        kind
+        for kind, count in sorted(Counter(kinds).items())
+        if kind and " " not in kind
+        if count > max(_MANY_PRODUCTS, _OFTEN * len(kinds))
+        or (narrower[key_of(kind)] >= _BROAD and saying < _OFTEN * len(kinds))
+    ]
+    if broad:
         yield Row(SELLING_POINT, "", "; ".join(broad), "", "")
 
 

@@ -10,10 +10,11 @@ from datasets_scripts.product_copy.shop_occasions import occasions_in
 from datasets_scripts.product_copy.shop_phrases import own_phrasebook
 from modeling_styled2t.guard_grammar import slips
 from modeling_styled2t.listing_brief import Item, standard_brief
-from modeling_styled2t.listing_facts import is_described_part
-from modeling_styled2t.listing_own_voice import with_best_features, with_other_names
+from modeling_styled2t.listing_facts import is_described_part, standard_facts
+from modeling_styled2t.listing_own_voice import with_best_features, with_other_names, without_guess
 from modeling_styled2t.phrasebook import Phrasebook, Row, read_rows, write_rows
 from modeling_styled2t.phrasebook_matching import Choice
+from modeling_styled2t.tagging_inputs import Tags
 from modeling_styled2t.text_occasions import is_occasion
 from tonewright_io.descriptions.refresh import refresh
 
@@ -82,6 +83,12 @@ def test_a_terse_shop_gets_no_selling_point_of_a_broad_kind():
     assert rows_of(["Gold."] * 3, book=book) == [Row("selling point", "", "ring", "", "")]
     assert rows_of(["Gold."] * 3, book=Phrasebook(narrower[:9])) == []
     assert rows_of(["It is for Ann.", "Gold.", "Gold."], book=book) == []
+
+
+def test_the_kind_that_a_shop_mostly_sells_gets_no_selling_point_of_ours():
+    samples = [Sample(None, [("title", "Ring")], "For Ann.", "ours", None, True)] * 21
+    rows = own_phrasebook(descriptions_of(samples), ["ring"] * 21, Phrasebook())
+    assert rows == [Row("selling point", "", "ring", "", "")]
 
 
 @pytest.mark.parametrize(
@@ -205,6 +212,25 @@ def test_the_best_features_are_worded_and_fastenings_are_listed(values, wanted, 
     pairs = [("title", "Fen Coat"), *(("feature", value) for value in values.split("; "))]
     brief, _ = standard_brief(pairs, wanted, Phrasebook(), None, None)
     assert [item.pair[1] for item in with_best_features(brief, pairs)[1:]] == expected
+
+
+@pytest.mark.parametrize(
+    ("title", "type_", "is_kept"),
+    [
+        ("Fen Wall Clock", "Decor", True),
+        ("The Fen", "Clocks", True),
+        ("Fen Timer", "Clocks", False),
+        ("The Fen", "Decor", False),
+    ],
+)
+def test_a_shop_s_voice_takes_no_kind_that_is_only_a_guess(title, type_, is_kept):
+    book = Phrasebook(Row("use", "", kind, "", "kitchens") for kind in ("clock", "timer"))
+    tags = Tags(kind=book.uses["clock",][0])
+    assert bool(without_guess(tags, [("title", title), ("type", type_)], book).kind) == is_kept
+
+
+def test_a_bullet_that_bids_the_reader_is_no_feature():
+    assert standard_facts([("feature", "Go deep inside caves")]) == []
 
 
 @pytest.mark.parametrize(("title", "points"), [("Leather Belt", 1), ("Faux Leather Belt", 0)])
