@@ -13,7 +13,9 @@ from .tagging_inputs import Tags
 from .text_pairs import KIND, Pair, title_of
 
 _JOINED = re.compile(" (?:and|with|&) ")
-_HUMDRUM = re.compile(r"(?i)\b(?:zip(?:per)?s?|closures?|fly|fastenings?|plackets?|lining)\b")
+_HUMDRUM = re.compile(
+    r"(?i)\b(?:zip(?:per)?s?|closures?|fly|fastenings?|plackets?|lining|nice|good|great|quality)\b"
+)
 
 
 def without_guess(tags: Tags | None, pairs: Sequence[Pair], book: Phrasebook) -> Tags | None:
@@ -62,4 +64,5 @@ def with_other_names(brief: Brief, book: Phrasebook, is_ordinary: Callable[[str]
     is_given = first.istitle() and first.isalpha() and not is_ordinary(first.lower())
     is_given &= not is_plural(given[NAME])  # "our Ava" could not go on with "are"
     is_shorter = bool(noun and rest[1:])  # a Waffle Iron is not "this iron"
+    is_shorter &= not re.search(rf"(?i),|(?:and|&|\+) {noun}\b", given[NAME])  # "Pendant and Chain"
     return [*brief, *[Item((NOUN, noun))] * is_shorter, *[Item((SHORT_NAME, first))] * is_given]

@@ -205,7 +205,7 @@ def test_a_long_bullet_is_worded_only_if_it_names_a_part(value, expected):
             [],
             ["mesh sleeves with feather accents"],
         ),
-        ("Peter Pan collar", [], ["Peter Pan collar"]),
+        ("Nice design; Peter Pan collar", [], ["Peter Pan collar"]),
     ],
 )
 def test_the_best_features_are_worded_and_fastenings_are_listed(values, wanted, expected):
@@ -245,7 +245,13 @@ def test_an_imitation_gets_no_selling_point_of_the_real_thing(title, points):
 
 @pytest.mark.parametrize(
     ("name", "expected"),
-    [("Ava Wrap Dress", ["dress", "Ava"]), ("Ava Wide Jeans", ["jeans"]), ("Waffle Iron", [])],
+    [
+        ("Ava Wrap Dress", ["dress", "Ava"]),
+        ("Ava Wide Jeans", ["jeans"]),
+        ("Waffle Iron", []),
+        ("Waffle Pendant and Chain", []),
+        ("Waffle Rose Gold, Opal Pendant", []),
+    ],
 )
 def test_a_product_s_other_names(name, expected):
     brief = with_other_names([Item(("name", name))], Phrasebook(), "waffle".__eq__)
