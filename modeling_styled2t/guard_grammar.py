@@ -101,5 +101,7 @@ def slips(text: str, pairs: Sequence[Pair], plural: bool | None) -> bool:
     alone = re.finditer(r"(?<=[.!?] )([^\W\d][\w -]+)[.!](?= |$)", text)
     if any(occurrences(text[: found.start()], found[1]) for found in alone):
         return True  # "The brass gleams. Brass."
+    if re.search(r"[.!?] (?:Shop|Browse)\b[^.!?]*[.!?] \S", own):
+        return True  # a closing line that does not close
     says_label = "ingredient" in dict(pairs) and re.search(r"\bingredient\b(?!:)", own)
     return bool(says_label) or (plural is not None and _disagrees(text, pairs, plural))

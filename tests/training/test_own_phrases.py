@@ -279,6 +279,8 @@ def test_which_uses_are_occasions(use, expected):
         ("Our Fen Bag. Where to Wear: loose change.", ("use", "loose change"), True),
         ("Our Fen Bag is made with satin that gleams.", ("benefit of satin", "gleams"), False),
         ("Our Fen Bag is made with strap that adjusts.", ("benefit of strap", "adjusts"), True),
+        ("Our Fen Bag. Tan. Shop our collection.", ("colour", "Tan"), False),
+        ("Our Fen Bag. Shop our collection. Tan.", ("colour", "Tan"), True),
         ("Our Fen Bag has a flap with studs.", ("feature", "flap with studs"), False),
         ("Our Fen Bag comes with a flap with studs.", ("feature", "flap with studs"), True),
     ],
