@@ -18,6 +18,7 @@ _SHARED = {
     "corpus/ours-unguarded": "corpus/ours",
     "chinese/grounded-guarded": "chinese/grounded",
     "chinese/pretrained-guarded": "chinese/pretrained",
+    "pseudo-bias/wo-Pseudo": "by-product/wo-Pseudo",
     "personage/long-inputs": "personage/ours",
 } | {n: "headlines/ours" for n in JOBS if n.startswith("gamma/")}
 

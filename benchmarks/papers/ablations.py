@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+import tonewright
 from modeling_styled2t.configuration_styled2t import ABLATIONS
 from tonewright.evaluation.measures import Measure
 
@@ -18,6 +19,7 @@ from .workspace import Job, Result, Workspace
 
 _STEPS = 600
 _SEEDS = (0, 1, 2)
+_EVERY = 15  # of the training products, one in so many is asked for again
 
 
 def _products() -> list[dict[str, Any]]:
@@ -48,18 +50,27 @@ def _train(
     return pipe, budget, pseudo
 
 
-def _by_department(ablation: str | None, name: str, space: Workspace) -> Result:
+def _by_department(ablation: str | None, name: str, space: Workspace, **pace: Any) -> Result:
     """Only the voices that a test product's department was never trained in are scored."""
     products = _products()
     voices, departments = list(products[0]["texts"]), sorted({p["department"] for p in products})
     seen = {p["id"]: voices[departments.index(p["department"]) % len(voices)] for p in products}
-    pipe, budget, pseudo = _train(
-        space, name, seen, ablation=ablation, pseudo_start=0.4, pseudo_every=5
-    )
+    pace = {"pseudo_start": 0.4, "pseudo_every": 5} | pace
+    pipe, budget, pseudo = _train(space, name, seen, ablation=ablation, **pace)
     rows = space.few([row for row in splits()["test"] if row.style != seen[row.id]])
     texts, _ = space.texts(name, partial(written, pipe, rows))
     found = copy_measures(texts, rows, splits()["train"])
     return summary(found, PAIRED) | {"budget": budget, "pseudo": dict(pseudo)}
+
+
+def _one_voice_each(
+    ablation: str | None, name: str, seed: int, space: Workspace
+) -> tuple[dict[str, str], Any, Result, Counter[str]]:
+    """The voice that each product is seen in, drawn at random, and `_train`'s result."""
+    rng = random.Random(seed)
+    seen = {p["id"]: rng.choice(list(p["texts"])) for p in _products()}
+    settings = {"ablation": ablation, "seed": seed, "pseudo_start": 0, "pseudo_every": 1}
+    return seen, *_train(space, f"{name}-{seed}", seen, **settings)
 
 
 def _by_product(ablation: str | None, name: str, space: Workspace) -> Result:
@@ -69,12 +80,8 @@ def _by_product(ablation: str | None, name: str, space: Workspace) -> Result:
     """
     rows, runs, minutes, pseudo = space.few(splits()["test"]), [], 0.0, Counter[str]()
     for seed in _SEEDS:
-        rng, own = random.Random(seed), f"{name}-{seed}"
-        seen = {p["id"]: rng.choice(list(p["texts"])) for p in _products()}
-        pipe, budget, counts = _train(
-            space, own, seen, ablation=ablation, seed=seed, pseudo_start=0, pseudo_every=1
-        )
-        texts, _ = space.texts(own, partial(written, pipe, rows))
+        _, pipe, budget, counts = _one_voice_each(ablation, name, seed, space)
+        texts, _ = space.texts(f"{name}-{seed}", partial(written, pipe, rows))
         runs.append(copy_measures(texts, rows, splits()["train"]))
         minutes += budget["minutes"]
         pseudo.update(counts)
@@ -90,6 +97,25 @@ def _by_product(ablation: str | None, name: str, space: Workspace) -> Result:
     }
 
 
+def _bias(space: Workspace) -> Result:
+    """Whether there is a bias to remove: with no pseudo triplets, a training product is asked for
+    in the voices that it was not seen in."""
+    train = splits()["train"]
+    judge = tonewright.load_metric("style_accuracy")
+    judge.fit([row.target for row in train], [row.style for row in train])
+    ids, name = set(list(dict.fromkeys(row.id for row in train))[::_EVERY]), "by-product-wo-Pseudo"
+    right, as_seen = list[bool](), list[bool]()
+    for seed in _SEEDS:
+        seen, pipe, *_ = _one_voice_each("w/o-Pseudo", name, seed, space)
+        rows = space.few([row for row in train if row.id in ids and row.style != seen[row.id]])
+        texts, _ = space.texts(f"{name}-{seed}-bias", partial(written, pipe, rows))
+        for row, taken in zip(rows, judge.predict(texts), strict=True):
+            right.append(taken == row.style)
+            as_seen += [taken == seen[row.id]] * (taken != row.style)
+    found = summary({"style_accuracy": Measure.mean_of(right)})
+    return found | {"misses": len(as_seen), "in_the_seen_voice": sum(as_seen)}
+
+
 _VARIANTS = {(ablation or "full").replace("/", ""): ablation for ablation in (None, *ABLATIONS)}
 JOBS: dict[str, Job] = {
     f"by-department/{name}": partial(_by_department, ablation, f"by-department-{name}")
@@ -97,5 +123,12 @@ JOBS: dict[str, Job] = {
 }
 JOBS |= {
     f"by-product/{name}": partial(_by_product, _VARIANTS[name], f"by-product-{name}")
+    for name in ("full", "wo-Pseudo")
+}
+JOBS["pseudo-bias/wo-Pseudo"] = _bias
+JOBS |= {
+    f"pseudo-department/{name}": partial(
+        _by_department, _VARIANTS[name], f"pseudo-department-{name}", pseudo_start=0, pseudo_every=1
+    )
     for name in ("full", "wo-Pseudo")
 }
