@@ -76,9 +76,9 @@ _EMPTY = re.compile(  # true, and not worth a shopper's reading
     r"|adults?|hooded|fabric|metal|face|body"
 )
 _ADJECTIVE = re.compile(
-    r"(?:\w+ly |hand[ -]|machine |water[ -]|dishwasher |quick[ -]|double[ -])?"
+    r"(?:\w+ly |hand[ -]|machine |water[ -]|dishwasher |quick[ -]|double[ -]|pre-?)?"
     r"(?:\w{3,}(?:ed|[ai]ble|proof|less)|resistant|repellent|drying|safe|lightweight|handmade"
-    r"|organic|natural|soft|stretchy|sheer|slim)"
+    r"|organic|natural|soft|stretchy|sheer|slim|shrunk)"
 )
 _SELLING_VERBS = frozenset(
     "keeps holds fits folds packs protects stores clips attaches adjusts converts doubles dries "

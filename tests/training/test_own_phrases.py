@@ -229,6 +229,10 @@ def test_a_shop_s_voice_takes_no_kind_that_is_only_a_guess(title, type_, is_kept
     assert bool(without_guess(tags, [("title", title), ("type", type_)], book).kind) == is_kept
 
 
+def test_a_bullet_such_as_pre_shrunk_is_a_quality():
+    assert standard_facts([("feature", "Pre-shrunk")])[0].pair == ("quality", "Pre-shrunk")
+
+
 def test_a_bullet_that_bids_the_reader_is_no_feature():
     assert standard_facts([("feature", "Go deep inside caves")]) == []
 
