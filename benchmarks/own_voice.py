@@ -34,7 +34,6 @@ from tonewright_io.descriptions.mining import mine_facts
 Run = dict[str, Any]
 _HELD_OUT, _READ, _SAMPLES = 30, 20, 4
 _BESIDE = 6  # of the starter's texts in a sheet, for each shop
-_DRAW = 1  # the products of draw 0 guided the method
 # Goods that none of the measured shops sells.
 _NEUTRAL = [
     {"title": "Marlow Canvas Tote Bag", "vendor": "Fen Goods", "feature": "inside pocket"},
@@ -73,14 +72,14 @@ class Text(NamedTuple):
     text: str
 
 
-def held_out(products: list[Any], count: int) -> set[str]:
+def held_out(products: list[Any], count: int, draw: int) -> set[str]:
     """Colourways share a title's first words and most of their text, so they stay together."""
     families: dict[str, list[str]] = {}
     for product in products:
         family = " ".join(product.pairs[0][1].lower().split(" in ")[0].split()[:2])
         families.setdefault(family, []).append(product.id)
     chosen: list[str] = []
-    for ids in random.Random(_DRAW).sample(list(families.values()), len(families)):
+    for ids in random.Random(draw).sample(list(families.values()), len(families)):
         chosen += ids if len(chosen) + len(ids) <= count else []
     return set(chosen)
 
@@ -107,9 +106,9 @@ def stock_accuracy(pipe: Any) -> float:
     )
 
 
-def train(folder: Path, file: Path, steps: int, count: int | None, start: str) -> None:
+def train(folder: Path, file: Path, steps: int, count: int | None, start: str, draw: int) -> None:
     products = [p for p in tonewright.read_catalogue(file) if p.description and p.pairs]
-    ids = held_out(products, min(_HELD_OUT, len(products) // 4))
+    ids = held_out(products, min(_HELD_OUT, len(products) // 4), draw)
     rest = [product for product in products if product.id not in ids]
     rest = random.Random(0).sample(rest, count) if count else rest
     name = f"{file.stem}-{count}" if count else file.stem
@@ -248,11 +247,12 @@ def main() -> None:
     parser.add_argument("file", type=Path, nargs="?")
     parser.add_argument("--steps", type=int, default=400, help="about 12 minutes on one thread")
     parser.add_argument("--descriptions", type=int, help="learn from only so many")
+    parser.add_argument("--draw", type=int, default=1, help="the seed of the held-out products")
     parser.add_argument("--from", dest="start", default="copy-en")
     parser.add_argument("-o", "--output", type=Path)
     args = parser.parse_args()
     if args.step == "train":
-        train(args.folder, args.file, args.steps, args.descriptions, args.start)
+        train(args.folder, args.file, args.steps, args.descriptions, args.start, args.draw)
     elif args.step == "sheets":
         sheets(args.folder)
     else:

@@ -103,5 +103,9 @@ def slips(text: str, pairs: Sequence[Pair], plural: bool | None) -> bool:
         return True  # "The brass gleams. Brass."
     if re.search(r"[.!?] (?:Shop|Browse)\b[^.!?]*[.!?] \S", own):
         return True  # a closing line that does not close
+    if re.search(r"\b(?:This|These|The|Our) _+ (?:is|are|has|have)[.!]", own):
+        return True  # "This inflatable is."
+    if re.search(r"\ban (?:one|uni[cfstv]|eu)", text):
+        return True
     says_label = "ingredient" in dict(pairs) and re.search(r"\bingredient\b(?!:)", own)
     return bool(says_label) or (plural is not None and _disagrees(text, pairs, plural))

@@ -24,7 +24,8 @@ def without_guess(tags: Tags | None, pairs: Sequence[Pair], book: Phrasebook) ->
     if not tags or not tags.kind:
         return tags
     title = title_of(pairs)
-    by_type = () if key_of(head_noun(title)) in book.uses else key_of(head_noun(type_of(pairs)))
+    names_one = not book.kinds_with.keys().isdisjoint(key_of(head_noun(title)))
+    by_type = () if names_one else key_of(head_noun(type_of(pairs)))
     is_named = key_of(tags.kind.wording)[-1] in (*key_of(title), *by_type)
     return tags if is_named else replace(tags, kind=None, aisle="")
 

@@ -21,13 +21,14 @@ from modeling_styled2t.text_pairs import BENEFIT, KIND, USE, Pair, title_of
 from .neutral_words import PRAISE
 from .sentence_frames import NAMING, Frame, Slot, pairs_of, text_of
 from .shop_copy import Description
-from .shop_frames import CLOSING, Habits
+from .shop_frames import CLOSING, Habits, is_bidding
 from .templates import PHRASES, filled, kind_of
 from .triplets import Triplet
 
 _LONGEST, _MOST_PAIRS, _MOST_SENTENCES = 50, 11, 3  # of an excerpt; the first in words
 _LITTLE, _SOME_WORDS, _LATE = 4, 12, 2.0  # letters; words before an "also"; a sentence's place
 _LEAST_RATES = dict.fromkeys((NAME, FEATURE, *PHRASES), 1.0) | {MATERIAL: 0.5, QUALITY: 0.5}
+_BIDDING = 0.85  # share of a lively shop's texts that open so
 Drawn = TypeVar("Drawn")
 
 
@@ -108,15 +109,21 @@ class Refiller:
         habits = self._habits
         apart = habits.set_apart - {kind} - ({MATERIAL} if kind == BENEFIT else set())
         free = [pair for pair in left if kind == CLOSING or kind_of(pair[0]) not in apart]
+        drawn = self._drawn(habits.templates.get(kind, {}))
+        bids = habits.is_lively and kind == NAME and self._rng.random() < _BIDDING
+        if bids:
+            drawn.sort(key=lambda template: not is_bidding(template.text))
+        elif habits.is_lively and kind != NAME:  # it would read "It has…" as a recital
+            drawn.sort(key=lambda template: not {*template.kinds} - {kind, USE, *NAMING})
         fitting = (
             filled(template, free, others)
-            for template in self._drawn(habits.templates.get(kind, {}))
+            for template in drawn
             if template.plural in (None, plural) and (NAME in template.kinds) == (kind == NAME)
         )
         sound, spare = tee(frame for frame in fitting if frame and not _slips(frame))
         frame = next((one for one in sound if not _jars(one, said)), None)
         frame = frame or (next(spare, None) if kind in (NAME, *PHRASES) else None)
-        rate = habits.exclaiming.get(kind, habits.exclaiming.get(USE, 0))
+        rate = 1 if bids else habits.exclaiming.get(kind, habits.exclaiming.get(USE, 0))
         if frame and _may_exclaim(frame) and self._rng.random() < rate and "!" not in "".join(said):
             return (*frame[:-1], re.sub(r"\.$", "!", str(frame[-1])))
         return frame

@@ -45,6 +45,12 @@ CLOSING = "closing"  # the kind of a sentence that states nothing, such as "Orde
 _SUBJECT = re.compile(r".*, (?=(?:our |the |this |these )?$|(?:it|they)\b)")
 _PRONOUN = re.compile(r"(?i)\b(?:it|its|they|their|them|this|these)\b")
 _PLURAL = re.compile(r"(?i)\b(?:they|their|them|these)\b")
+_BIDDING = re.compile(
+    r"(?:Add|Be|Brighten|Bring|Create|Discover|Elevate|Enhance|Experience|Fall|Gear|Get|Give|Grab"
+    r"|Impress|Indulge|Introducing|Light|Liven|Make|Meet|Say|Stand|Step|Take|Transform|Treat|Turn"
+    r"|Unleash|Upgrade|Welcome) "
+)
+_LIVELY_SHARE = 0.15  # of the descriptions open by bidding the reader, and twice as many exclaim
 _HABIT = 3  # descriptions that must have a sentence which our library does not bear out
 _USED_SHARE, _CLOSING_SHARE = 0.015, 0.08  # of the descriptions, for a word or for a closing
 _USUAL_SHARE = 0.3
@@ -161,7 +167,8 @@ class Habits:
     `rates` tell how often a description has a sentence of each kind, `places` where, and
     `exclaiming` how often it ends in an exclamation mark. `praising` is how often a product's name
     comes with praise, and `introducing` how often it has a sentence to itself. The kinds that are
-    `set_apart` usually have one, as in "Color Navy."
+    `set_apart` usually have one, as in "Color Navy." A shop that `is_lively` often opens by
+    bidding the reader, and exclaims.
     """
 
     def __init__(self, descriptions: Sequence[Description]) -> None:
@@ -178,8 +185,14 @@ class Habits:
         usual = (t.kinds for t, count in self.own.items() if count >= _USUAL_SHARE * self._size)
         self.set_apart = {kinds[0] for kinds in usual if not kinds[1:]} - set(NAMING)
         self._joining = _prose_length(descriptions) / _PLAIN_SENTENCE
+        bidding = sum(is_bidding(text_of(d.frames[0])) for d in descriptions if d.frames)
+        shouting = sum("!" in description.sample.text for description in descriptions)
+        self.is_lively = min(bidding, shouting / 2) >= _LIVELY_SHARE * self._size
         self.templates = self._by_kind()
-        if sum(map(_opens_on_its_name, descriptions)) < _USUAL_SHARE * self._size:
+        if (
+            not self.is_lively
+            and sum(map(_opens_on_its_name, descriptions)) < _USUAL_SHARE * self._size
+        ):
             self.templates[NAME] = {Template("{name}."): 1}  # then the name is a heading
         openings = sum(
             self.own[t] for t in self.templates[NAME] if not t.kinds[1:] and _has_words(t)
@@ -246,7 +259,8 @@ class Habits:
         found: dict[str, dict[Template, float]] = defaultdict(dict)
         taken = Counter[object]()
         for template in sorted(weights, key=lambda template: -weights[template]):
-            shape = (frozenset(template.kinds), template.plural, OCCASION in template.text)
+            manner = (OCCASION in template.text, is_bidding(template.text))
+            shape = (frozenset(template.kinds), template.plural, manner)
             taken[shape] += 1
             if taken[shape] <= _MOST_OF_A_SHAPE:
                 for kind in [CLOSING] if _is_closing(template) else template.kinds:
@@ -255,6 +269,11 @@ class Habits:
             plain = Template(text, {"It": False, "They": True}.get(text.split()[0]))
             found[plain.kinds[0]].setdefault(plain, 1e-9)
         return found
+
+
+def is_bidding(sentence: str) -> bool:
+    """Whether it speaks to the reader, as "Make a statement with our arch" does."""
+    return bool(_BIDDING.match(sentence))
 
 
 def _prose_length(descriptions: Sequence[Description]) -> float:

@@ -92,7 +92,7 @@ def _article(slot: str, value: str) -> str:
     is_uncounted = re.search(r"(?i)^(?:an?|\d+) |ing$", noun_phrase(value))
     if slot == FEATURE and (is_plural(value) or is_uncounted):
         return ""
-    return "an " if re.match(r"(?i)[aeio]|u(?!ni|s[ae])", value) else "a "
+    return "an " if re.match(r"(?i)(?!one|eu)[aeio]|u(?!ni|s[ae])", value) else "a "
 
 
 def _benefit(left: Sequence[Pair]) -> tuple[Pair, Pair] | None:

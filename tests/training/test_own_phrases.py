@@ -224,7 +224,7 @@ def test_the_best_features_are_worded_and_fastenings_are_listed(values, wanted, 
     ],
 )
 def test_a_shop_s_voice_takes_no_kind_that_is_only_a_guess(title, type_, is_kept):
-    book = Phrasebook(Row("use", "", kind, "", "kitchens") for kind in ("clock", "timer"))
+    book = Phrasebook(Row("use", "", kind, "", "kitchens") for kind in ("clock", "egg timer"))
     tags = Tags(kind=book.uses["clock",][0])
     assert bool(without_guess(tags, [("title", title), ("type", type_)], book).kind) == is_kept
 
@@ -285,6 +285,8 @@ def test_which_uses_are_occasions(use, expected):
         ("Our Fen Bag is made with strap that adjusts.", ("benefit of strap", "adjusts"), True),
         ("Our Fen Bag. Tan. Shop our collection.", ("colour", "Tan"), False),
         ("Our Fen Bag. Shop our collection. Tan.", ("colour", "Tan"), True),
+        ("Our Fen Bag. This bag is.", ("noun", "bag"), True),
+        ("Our Fen Bag has an one-shoulder strap.", ("feature", "one-shoulder strap"), True),
         ("Our Fen Bag has a flap with studs.", ("feature", "flap with studs"), False),
         ("Our Fen Bag comes with a flap with studs.", ("feature", "flap with studs"), True),
     ],

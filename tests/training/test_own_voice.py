@@ -193,6 +193,15 @@ def test_only_an_occasion_follows_the_shop_s_label(use, has_label):
     assert all(use in text for text in written)
 
 
+@pytest.mark.parametrize(("mark", "is_lively"), [("!", True), (".", False)])
+def test_a_lively_shop_mostly_opens_by_bidding_the_reader(mark, is_lively):
+    texts = [f"Elevate walk {n} with our Fen Coat{mark}" for n in range(3)]
+    refill = Refiller(described(*texts, *["Our Fen Coat is perfect for walks."] * 4), "ours", 0)
+    written = [refill([("name", "Tarn Bag"), ("use", "any event")]).target for _ in range(40)]
+    bidding = [text for text in written if text.startswith("Elevate any event with our Tarn Bag!")]
+    assert (len(bidding) > 25) == is_lively
+
+
 def test_a_grade_is_not_taken_for_praise():
     texts = ["Our Fen Coat is perfect for walks. Condition: excellent. An excellent coat."] * 4
     written = refilled(texts, [("name", "Tarn Bag"), ("use", "slow trips")])
