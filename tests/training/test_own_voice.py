@@ -312,6 +312,13 @@ def test_training_ends_with_the_phrasebook_and_its_unused_sentences(voiced):
     assert ("holds 2 of" in first, last) == (True, "  Returns are free.")
 
 
+def test_a_shop_s_references_are_its_own_text_as_typed():
+    texts = {
+        row.target for row in voices.Shop("ours", described("Ace! " * 90, "Wow."), []).references()
+    }
+    assert texts == {" ".join(["Ace!"] * 60), "Wow."}
+
+
 def test_too_little_text_is_told():
     few, bare = descriptions_of(list(shop(9))), described(*["A hat."] * 20)
     told = [next(voices.shortfalls(voices.Shop("ours", own, []), 500)) for own in (few, bare)]

@@ -38,6 +38,7 @@ from .styled2t_trainer import StyleD2TTrainer
 _MOST_STYLES = 32
 _FEW_TEXTS = 10
 _REFERENCES_IN_REHEARSAL = 0.4  # share of rows
+_OF_AN_EARLIER_SHOP = 3  # rows a step; with one, its voice takes on the new shop's
 _RATE_IN_REHEARSAL = 4e-4  # a higher one blurs the earlier voices
 _ADJUSTABLE = (
     "_weight",
@@ -89,7 +90,9 @@ def train(recipe: StyleD2TRecipe, resume: bool = False) -> list[str]:
         # Freeze the rehearsed styles' centres. Otherwise training can push them away from the new
         # style, into a region where the decoder writes nonsense.
         opened.model.style.held = sorted({opened.processor.style_id(r.style) for r in rehearsed})
-    trainer = _trainer(recipe, opened, rows, rehearsed, runs.fitting(known, encode), checkpoints)
+    samples = [row for shop in shops for row in shop.references()]
+    known = runs.fitting(known, encode)
+    trainer = _trainer(recipe, opened, rows, rehearsed, samples, known, checkpoints)
     runs.check_same_run(trainer, recipe, rows)
     trainer.run(resume, recipe.int8)
     runs.save(opened, recipe, trainer, bool(rehearsed))
@@ -229,16 +232,21 @@ def _trainer(
     opened: Opened,
     rows: list[Triplet],
     rehearsed: list[Triplet],
+    samples: list[Triplet],
     validation: list[Triplet],
     folder: Path,
 ) -> StyleD2TTrainer:
+    """The `samples` of shops' own text serve as references only."""
     processor, targets = opened.processor, _targets(recipe, rows)
     if not targets:
         raise InputError("No text is left to train on. Shorten the texts, or raise max_rare_words.")
-    # The user's voices together get as many rows as the rehearsed ones.
+    # The new voices together get a row for each rehearsed one.
     own, old = ({row.style for row in part} for part in (targets, rehearsed))
     shares = dict.fromkeys(own, max(1, len(old) // len(own)))
-    styles, passes = sum(shares.values()) + len(old), len(targets) * (2 if old else 1)
+    shares |= {
+        style: _OF_AN_EARLIER_SHOP if style in processor.own_phrasebooks else 1 for style in old
+    }
+    styles, passes = sum(shares.values()), len(targets) * (2 if old else 1)
     rows, targets = [*rows, *rehearsed], [*targets, *rehearsed]
     if validation or not own <= processor.own_phrasebooks.keys():  # a shop's is reviewed instead
         validation = runs.validation_sample(recipe, validation)
@@ -263,7 +271,7 @@ def _trainer(
         args=args,
         train_dataset=BalancedBatches(
             targets,
-            rows,
+            [*rows, *samples],
             per_style,
             args.max_steps,
             recipe.seed,

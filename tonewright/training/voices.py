@@ -5,7 +5,7 @@ import random
 import textwrap
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import repeat, zip_longest
+from itertools import cycle, islice, repeat, zip_longest
 from pathlib import Path
 
 from datasets_scripts.product_copy.samples import CORPUS, UNNAMED, Sample, read_samples
@@ -32,6 +32,7 @@ from .recipe import StyleD2TRecipe
 from .rehearsal import corpus_products
 
 _TEXTS, _REFILLED_AN_EXCERPT = 1200, 5
+_REFERENCE = 300  # characters
 # About the least that gave a recognisable voice, in the runs of docs/voices.md.
 _ENOUGH_DESCRIPTIONS, _ENOUGH_SENTENCES, _ENOUGH_STEPS = 20, 50, 100
 _SHOWN, _COLUMN, _MOST_LINES = 3, 48, 14
@@ -53,6 +54,14 @@ class Shop:
             for pairs, tags in zip(products, tagged, strict=False)
         )
         return own_phrasebook(self.learned, [kind.wording if kind else "" for kind in kinds], book)
+
+    def references(self) -> list[Triplet]:
+        """The start of each description as typed, so that `--reference` knows the shop's text."""
+        texts = (textwrap.shorten(d.sample.text, _REFERENCE, placeholder="") for d in self.learned)
+        own = [
+            Triplet(str(at), [], "", text, self.style, []) for at, text in enumerate(texts) if text
+        ]
+        return list(islice(cycle(own), _TEXTS))
 
     def training_texts(self, processor: StyleD2TProcessor, seed: int) -> list[Triplet]:
         """Mostly the shop's frames around briefs such as the pipeline makes; else its own excerpts.
