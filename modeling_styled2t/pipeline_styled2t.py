@@ -20,7 +20,7 @@ from .pipeline_options import Options, as_texts, seed_of
 from .pipeline_plans import plans_for
 from .processing_styled2t import StyleD2TProcessor
 from .text_pairs import Record, is_title
-from .text_spelling import with_acronyms, with_capitals, with_plural_possessives
+from .text_spelling import with_acronyms, with_capitals, with_one_article, with_plural_possessives
 
 _BATCH_SIZE = 32
 _JOBS_AT_ONCE = 128  # their sources stay in memory until all of them are done
@@ -195,7 +195,7 @@ class StyleD2TPipeline(Pipeline):
         ):
             text = self.processor.decode(ids, skip_special_tokens=True)
             text = with_capitals(with_acronyms(text, pairs, ordinary), pairs)
-            text = with_plural_possessives(text, pairs)
+            text = with_one_article(with_plural_possessives(text, pairs), pairs)
             length = [*ids, end].index(end, 1)
             log_probs = [step.log_prob for step in steps[: length - 1]]
             candidate.draft = Draft(text, candidate.planned, log_probs, length < len(ids))

@@ -75,3 +75,11 @@ def with_plural_possessives(text: str, pairs: Sequence[Pair]) -> str:
         if is_maker(name) and re.search(r"[^su]s$", value):
             text = text.replace(f"{value}'s ", f"{value}' ")
     return text
+
+
+def with_one_article(text: str, pairs: Sequence[Pair]) -> str:
+    """A name such as "The Fen" takes no "our" or "the" before it."""
+    for name, value in pairs:
+        if is_title(name) and value.startswith("The "):
+            text = re.sub(rf"\b(?:[Oo]ur|[Tt]h(?:is|ese|e)) (?={re.escape(value)})", "", text)
+    return text

@@ -96,8 +96,9 @@ def _occasions(descriptions: Sequence[Description], kinds: Sequence[str]) -> Ite
         nouns = {head_noun(title_of(descriptions[at].sample.pairs)) for at in places}
         is_enough = len(wordings) >= _FEWEST_WORDINGS if key else len(nouns) >= _FEWEST_NOUNS
         if wordings and is_enough:
-            names = "; ".join(sorted({kinds[at] for at in places})) or EVERY_TYPE
-            yield Row(USE, "", names, "", " / ".join(wordings))
+            # A row for each, since the names of one row would share a selling point.
+            for kind in sorted({kinds[at] for at in places}):
+                yield Row(USE, "", kind or EVERY_TYPE, "", " / ".join(wordings))
         elif not key and len(places) > len(kinds) / 2:  # then our guess at an aisle is likely wrong
             yield Row(USE, "", EVERY_TYPE, "", "")
 

@@ -16,6 +16,7 @@ from modeling_styled2t.phrasebook import Phrasebook, Row, read_rows, write_rows
 from modeling_styled2t.phrasebook_matching import Choice
 from modeling_styled2t.tagging_inputs import Tags
 from modeling_styled2t.text_occasions import is_occasion
+from modeling_styled2t.text_spelling import with_one_article
 from tonewright_io.descriptions.refresh import refresh
 
 GUARANTEE = "We give a money back guarantee."
@@ -62,6 +63,27 @@ def test_a_kind_gets_the_occasions_that_several_of_its_ranges_have():
     (row,) = rows_of([*texts, "Made for picnics.", "Also for picnics."], "gold ring")
     assert (row.entry, row.match) == ("use", "gold ring")
     assert row.phrase == "any big event / birthdays and galas / parties and weddings"
+
+
+def test_kinds_that_share_occasions_do_not_share_a_selling_point():
+    texts = ["Made for parties and birthdays.", "Great for weddings, galas or any big event."] * 3
+    samples = [
+        Sample(None, [("title", n)], t, "ours", None, True)
+        for n, t in zip(NAMES, texts, strict=False)
+    ]
+    kinds = ["blazer dress", "sweat dress"]
+    book = Phrasebook(
+        [
+            *(Row("use", "", k, "", "days out") for k in kinds),
+            Row("selling point", "", kinds[0], "", "looks sharp"),
+        ]
+    )
+    book = book.extended(own_phrasebook(descriptions_of(samples), kinds * 3, book), "ours")
+    briefs = [standard_brief([("title", kind)], [], book, None, Choice())[0] for kind in kinds]
+    assert ["looks sharp" in dict(i.pair for i in brief).values() for brief in briefs] == [
+        True,
+        False,
+    ]
 
 
 def test_goods_of_no_known_kind_get_the_shop_s_occasions_or_no_guess_of_ours():
@@ -293,3 +315,10 @@ def test_which_uses_are_occasions(use, expected):
 )
 def test_a_shop_s_turn_of_phrase_must_suit_what_fills_it(text, pair, expected):
     assert slips(text, [("name", "Fen Bag"), pair], False) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"), [("The Fen", "Relax with The Fen!"), ("Theo", "Relax with our Theo!")]
+)
+def test_a_name_with_its_own_article_gets_no_other(name, expected):
+    assert with_one_article(f"Relax with our {name}!", [("name", name)]) == expected

@@ -129,7 +129,9 @@ def shortfalls(shop: Shop, steps: int) -> Iterator[str]:
 
 
 def about_phrasebook(rows: Sequence[Row], path: Path) -> Iterator[str]:
-    phrases = sum(len(row.phrase.split(" / ")) for row in rows if row.phrase and row.match)
+    phrases = len(
+        {one for row in rows if row.phrase and row.match for one in row.phrase.split(" / ")}
+    )
     yield f"\n{path} holds {phrases} of the shop's own phrases. Read it, and edit it as you like."
     if unused := [row.phrase for row in rows if not row.match]:
         yield (
