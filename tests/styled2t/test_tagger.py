@@ -104,7 +104,6 @@ def test_a_whole_file_needs_no_encoder_s_folder_and_a_small_one_does(fitted, tmp
         ({"title": "Fen Rack", "fits": "boot"}, {"boot"}),
         ({"title": "Fen", "vendor": "Boot & Bell"}, set()),
     ],
-    ids=str,
 )
 def test_a_kind_is_a_candidate_if_the_product_and_an_aisle_have_its_words(product, expected):
     found = candidates_of(words_of(as_pairs(product)), BOOK, Aisles(AISLES))
