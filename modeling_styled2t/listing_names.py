@@ -26,6 +26,7 @@ _PROMOTION = re.compile(
 _BREAK = re.compile(r" [-–—|/] |[|;:)\]*] ?|, ")
 _PREPOSITION = re.compile(r"(?i) (?:in|with|w/|(?:ideal |perfect |suitable )?for|by|from) ")
 _RUNS_ON = re.compile(r"(?:(?! [-–—|/] | ?[,;:(\[*|]).)*")  # up to a break
+_NUMBERED = re.compile(r"(?i)\b(?:vol(?:ume)?|no|mk|mark|part|issue)\.? ?\d+\b")  # never cut apart
 _CODE = r"[A-Z]{1,4}-?\d{4,}\w*|[A-Z]{2,4}\d{3}(?:-\w+)?|(?!19|20)\d{4,}"
 _STATE = r"used|pre-?owned|refurbished|seconds|ex[ -]display|pre-?order|final sale|refill"
 _SIZE = (
@@ -128,6 +129,7 @@ def name_in_prose(
     start = title.lower().find(tagged.lower()) if tagged else -1
     if tagged and start >= 0 and not tagged.startswith("("):
         start, end = _start_of_name(title, start, maker), start + len(tagged)
+        end = next((m.end() for m in _NUMBERED.finditer(title) if m.start() < end < m.end()), end)
         name = without_full_stop(title[start : _end_of_name(title, start, end, noun, others)])
         if name.count("(") > name.count(")"):
             name = title[start : title.find(")", start + len(name)) + 1] or name

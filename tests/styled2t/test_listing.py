@@ -362,3 +362,8 @@ def test_only_the_rest_of_a_title_is_listed(title, expected):
 @pytest.mark.parametrize(("gender", "reworded"), [("Men", True), ("Male", False)])
 def test_a_gender_is_reworded_only_if_it_reads_after_for(gender, reworded):
     assert bool(standard_facts([("gender", gender)])) == reworded
+
+
+@pytest.mark.parametrize("tagged", ["Field Report Vol", "Field Report Vol."])
+def test_a_name_keeps_its_volume_s_number(tagged):
+    assert name_in_prose("The Field Report Vol. 2", tagged) == "Field Report Vol. 2"
